@@ -1,0 +1,21 @@
+package edits
+
+// A Dialect holds the words of the format or tool schema that a model used, so
+// that a refusal never tells it to send something that its tool lacks. Leave
+// empty what the format cannot say. A nil Dialect gives neutral advice.
+type Dialect struct {
+	// Noun is what one edit is called, if not "edit".
+	Noun string
+	// Old and New name the two texts: "old_string", "the SEARCH section".
+	Old, New string
+	// Line, Count and All name what sets those fields of a [Replace]. Line
+	// also stands for [Hunk.Start]. Each is used as in "set ... to 7".
+	Line, Count, All string
+	// Anchor and AtEOF complete "give the hunk ...".
+	Anchor, AtEOF string
+	// Create and Delete complete "to create (delete) a file, use ...".
+	Create, Delete string
+	// Spell writes a fix as the model should send it, or returns "" if it
+	// cannot. If nil, a fix is written as JSON with Old and New as its keys.
+	Spell func(fix Replace) string
+}
