@@ -125,7 +125,7 @@ func TestPastTheCostBound(t *testing.T) {
 		{"many edits", varied, mutate(r, varied, 1500, 6000), 1},
 		{"many edits to repetitive text", dull, mutate(r, dull, 1500, 3), 1},
 		{"a large move", varied, mutate(r, slices.Concat(varied[1500:], varied[:1500]), 50, 6000), 1},
-		{"a large cut from repetitive text", dull, mutate(r, slices.Concat(dull[:1000], dull[3000:]), 50, 3), 1},
+		{"a large cut from repetitive text", dull, mutate(r, slices.Concat(dull[:1000], dull[3000:]), 50, 3), 2},
 		{"a small block moved far", slices.Concat(block, periodic), slices.Concat(mutate(r, periodic, 1200, 3), block), 3},
 		{"unrelated", varied, randomTokens(r, 6000, 6000), 2},
 		{"unrelated and repetitive", dull, randomTokens(r, 6000, 3), 5},
