@@ -14,6 +14,11 @@ import (
 // A Span says that old[OldStart:OldEnd] became new[NewStart:NewEnd].
 type Span struct{ OldStart, OldEnd, NewStart, NewEnd int }
 
+// Shift returns s as seen from texts with that much more in front.
+func (s Span) Shift(before, after int) Span {
+	return Span{s.OldStart + before, s.OldEnd + before, s.NewStart + after, s.NewEnd + after}
+}
+
 // Lines returns the changed runs of whole lines, as byte ranges, in order.
 // A line includes its LF. No two spans touch.
 func Lines(before, after string) []Span { return AppendLines(nil, before, after) }
@@ -54,7 +59,7 @@ func appendTokens(spans []Span, a, b []string) []Span {
 		spans = appendLarge(spans, a, b)
 	}
 	for i, s := range spans[first:] {
-		spans[first+i] = Span{head + s.OldStart, head + s.OldEnd, head + s.NewStart, head + s.NewEnd}
+		spans[first+i] = s.Shift(head, head)
 	}
 	return spans
 }
@@ -116,14 +121,15 @@ func commonLines(a, b string) (head, tail int) {
 	head = strings.LastIndexByte(a[:Prefix(a, b)], '\n') + 1
 	a, b = a[head:], b[head:]
 	tail = Suffix(a, b)
-	if startsLine(a, len(a)-tail) && startsLine(b, len(b)-tail) {
+	if StartsLine(a, len(a)-tail) && StartsLine(b, len(b)-tail) {
 		return head, tail
 	}
 	_, whole, _ := strings.Cut(a[len(a)-tail:], "\n")
 	return head, len(whole)
 }
 
-func startsLine(s string, i int) bool { return i == 0 || s[i-1] == '\n' }
+// StartsLine reports whether offset i of s is at the start of a line.
+func StartsLine(s string, i int) bool { return i == 0 || s[i-1] == '\n' }
 
 func commonEnds[T comparable](a, b []T) (head, tail int) {
 	n := min(len(a), len(b))
