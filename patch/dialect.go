@@ -1,0 +1,167 @@
+package patch
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/patchkit/patchkit/edits"
+)
+
+// A wording is a format, or one tool's variety of it.
+type wording struct {
+	format Format
+	tool   tool
+}
+
+// A tool is an agent's edit tool whose words differ from the format's own.
+type tool int
+
+const (
+	plain tool = iota
+	anthropic
+	claudeCode
+	gemini
+	mcp
+	opencode
+	responses
+	cline
+	roo
+)
+
+// dialect returns the dialect of w, which all edits of one scan share.
+func (p *parser) dialect(w wording) *edits.Dialect {
+	if p.dialects[w] == nil {
+		if p.dialects == nil {
+			p.dialects = map[wording]*edits.Dialect{}
+		}
+		d := w.dialect()
+		p.dialects[w] = &d
+	}
+	return p.dialects[w]
+}
+
+func (w wording) dialect() edits.Dialect {
+	switch w.format {
+	case Edits:
+		return w.tool.jsonDialect()
+	case Frames:
+		return edits.Dialect{Noun: "frame", Old: "oldLines", New: "newLines", Line: "oldStart"}
+	case Blocks:
+		d := edits.Dialect{
+			Noun: "block", Old: "the SEARCH section", New: "the REPLACE section",
+			Create: "a block with an empty SEARCH section", Spell: w.tool.spellBlock,
+		}
+		if w.tool == roo {
+			d.Line = ":start_line:"
+		}
+		return d
+	}
+	d := edits.Dialect{Noun: "hunk", Old: `the context and "-" lines`, New: `the "+" lines`, Spell: w.format.spellHunk}
+	if w.format == Unified {
+		d.Line = `the first number of the "@@" header`
+		d.Create, d.Delete = `a diff from "--- /dev/null"`, `a diff to "+++ /dev/null"`
+		return d
+	}
+	d.Anchor = `a header "@@ text", where text is a line above it, such as the first line of its function`
+	d.AtEOF = `a last line "` + endOfFile + `"`
+	switch {
+	case w.format == SmartPatch:
+		d.Noun = "chunk"
+	case w.tool == responses:
+		d.Create, d.Delete = "a create_file operation", "a delete_file operation"
+	default:
+		d.Create, d.Delete = `"`+addFile+` path"`, `"`+deleteFile+` path"`
+	}
+	return d
+}
+
+func (t tool) jsonDialect() edits.Dialect {
+	var d edits.Dialect
+	switch t {
+	case anthropic:
+		return edits.Dialect{Old: "old_str", New: "new_str", Create: "the create command"}
+	case claudeCode:
+		d = edits.Dialect{Old: "old_string", New: "new_string", All: "replace_all"}
+	case gemini:
+		d = edits.Dialect{Old: "old_string", New: "new_string", All: "allow_multiple"}
+	case mcp:
+		d = edits.Dialect{Old: "oldText", New: "newText"}
+	case opencode:
+		d = edits.Dialect{Old: "oldString", New: "newString", All: "replaceAll"}
+	default:
+		d = edits.Dialect{Old: "old_text", New: "new_text", Line: "line", Count: "count"}
+	}
+	d.Create = "an empty " + d.Old
+	return d
+}
+
+// splitLines returns the lines of text without their line feeds.
+func splitLines(text string) []string {
+	if text == "" {
+		return nil
+	}
+	return strings.Split(strings.TrimSuffix(text, "\n"), "\n")
+}
+
+// spellHunk writes a fix as a hunk, with what its texts share at either end as context.
+func (f Format) spellHunk(fix edits.Replace) string {
+	before, after := splitLines(fix.Old), splitLines(fix.New)
+	var b strings.Builder
+	switch {
+	case fix.Line == 0:
+		b.WriteString("@@\n")
+	case f == SmartPatch:
+		return ""
+	default:
+		fmt.Fprintf(&b, "@@ -%d,%d +%d,%d @@\n", fix.Line, len(before), fix.Line, len(after))
+	}
+	head, tail, shared := 0, 0, min(len(before), len(after))
+	for head < shared && before[head] == after[head] {
+		head++
+	}
+	for head+tail < shared && before[len(before)-1-tail] == after[len(after)-1-tail] {
+		tail++
+	}
+	write := func(op edits.Op, lines []string) {
+		for _, text := range lines {
+			fmt.Fprintf(&b, "%c%s\n", op, text)
+		}
+	}
+	write(edits.Keep, before[:head])
+	write(edits.Remove, before[head:len(before)-tail])
+	write(edits.Add, after[head:len(after)-tail])
+	write(edits.Keep, before[len(before)-tail:])
+	return b.String()
+}
+
+// spellBlock writes a fix as a block, with markers longer than any in its texts.
+func (t tool) spellBlock(fix edits.Replace) string {
+	if fix.Line != 0 && t != roo {
+		return ""
+	}
+	before, after := splitLines(fix.Old), splitLines(fix.New)
+	size := usualMarker
+	for _, lines := range [][]string{before, after} {
+		for i, text := range lines {
+			switch {
+			case unescape(text) != text:
+				return ""
+			case isEscapable(text) && (t == roo || text[0] == ':' || i == 0 && text == rooRule):
+				lines[i] = `\` + text
+			case isEscapable(text):
+				size = max(size, len(text)-len(strings.TrimLeft(text, text[:1]))+2)
+			}
+		}
+	}
+	opener, closer := "<", ">"
+	if t == cline {
+		opener, closer = "-", "+"
+	}
+	lines := []string{fix.Path, strings.Repeat(opener, size) + " SEARCH"}
+	if fix.Line != 0 {
+		lines = append(lines, fmt.Sprint(startLine, fix.Line), rooRule)
+	}
+	lines = append(append(lines, before...), strings.Repeat("=", size))
+	lines = append(append(lines, after...), strings.Repeat(closer, size)+" REPLACE\n")
+	return strings.Join(lines, "\n")
+}

@@ -1,0 +1,218 @@
+package patch
+
+import (
+	"cmp"
+	"regexp"
+	"strings"
+
+	"github.com/patchkit/patchkit/edits"
+)
+
+// surroundings is what the parser remembers of the prose that it has passed.
+type surroundings struct {
+	begun bool   // something other than white space has been consumed
+	first line   // the first line of prose, to quote if no edit follows
+	last  line   // the last line of prose that was not blank, if no patch follows it
+	above string // the last line that could name the next block's file
+	fence fence
+	// doubts holds, by format, the first prose that looks like a broken edit.
+	// Beside edits of another format it is more likely a sample of code, so it
+	// is refused only beside its own, or alone. The empty format is for alone.
+	doubts map[Format]*edits.Refusal
+	// wreck is set from a malformed frame to the next, to report it once.
+	wreck bool
+}
+
+// passed notes that a patch or a JSON value was consumed.
+func (s *surroundings) passed() { s.begun, s.above, s.last = true, "", line{} }
+
+// A fence is the opening line of a Markdown code block.
+type fence struct{ indent, mark, info string }
+
+func parseFence(text string) (fence, bool) {
+	rest := strings.TrimSpace(text)
+	if !strings.HasPrefix(rest, "```") && !strings.HasPrefix(rest, "~~~") {
+		return fence{}, false
+	}
+	info := strings.TrimLeft(rest, rest[:1])
+	f := fence{indentation(text), rest[:len(rest)-len(info)], strings.TrimSpace(info)}
+	return f, !strings.Contains(info, "`")
+}
+
+func (f fence) open() bool { return f.mark != "" }
+
+func (f fence) closedBy(text string) bool {
+	end, ok := parseFence(text)
+	return ok && f.open() && end.info == "" && strings.HasPrefix(end.mark, f.mark)
+}
+
+// prose consumes the rest of the line, or else up to the end of JSON in it.
+// It holds no more than the head of a line.
+func (p *parser) prose() error {
+	in := p.in
+	long := false
+	for i := 0; ; i++ {
+		if i >= maxHead {
+			in.skip(i)
+			i, long = 0, true
+		}
+		i += plainPrefix(in.text[i:min(len(in.text), maxHead)])
+		c, ok := in.at(i)
+		switch {
+		case (!ok || c == '\n') && long:
+			in.skip(min(i+1, len(in.text)))
+			p.passed()
+			return nil
+		case !ok || c == '\n':
+			l := line{text: in.text[:i], number: in.number, size: min(i+1, len(in.text)), ended: ok}
+			in.skip(l.size)
+			return p.note(l)
+		case c == '{' || c == '[':
+			if p.opensJSON(i) {
+				leads := !long && strings.TrimSpace(in.text[:i]) == ""
+				in.skip(i)
+				return p.json(leads)
+			}
+		case c == '"' || c == '\'':
+			if err := p.strayKey(i); err != nil {
+				return err
+			}
+		}
+	}
+}
+
+// plainPrefix counts the leading bytes of s that prose need not look at.
+func plainPrefix(s string) int {
+	stops := [256]bool{'\n': true, '{': true, '[': true, '"': true, '\'': true}
+	for i := range len(s) {
+		if stops[s[i]] {
+			return i
+		}
+	}
+	return len(s)
+}
+
+// note takes in a line of prose.
+func (p *parser) note(l line) error {
+	text := l.trimmed()
+	if text == "" {
+		return nil
+	}
+	if p.first.number == 0 {
+		p.first = l
+	}
+	p.begun, p.last = true, l
+	if f, ok := parseFence(l.text); ok {
+		if p.fence.closedBy(l.text) {
+			f = fence{}
+		}
+		p.fence = f
+		return nil
+	}
+	if !isWrapper(text) {
+		p.above = text
+	}
+	switch {
+	case text == "[]":
+		p.found = true
+	case text[0] == '{':
+		return p.doubt(Frames, func() error { return p.syntax(l, "is not valid JSON", Frames.form()) })
+	case (p.fence.info == "diff" || p.fence.info == "patch") && isChange(l.text):
+		return p.doubt(Unified, func() error { return p.syntax(l, "is a changed line outside any hunk", Unified.form()) })
+	}
+	return p.unsupportedNotice(l)
+}
+
+// contextRange is the line that starts a hunk of diff -c.
+var contextRange = regexp.MustCompile(`^\*\*\* \d+(,\d+)? \*\*\*\*$`)
+
+// stray refuses l if it is a marker that belongs inside a patch.
+func (p *parser) stray(l line) error {
+	text := l.trimmed()
+	_, closes := parseMarker(text, ">+", "REPLACE")
+	switch marker, _ := envelopeMarker(text); {
+	case marker == endPatch && p.found && p.last.number == 0:
+		return nil // doubled, with nothing in between to lose
+	case marker != "":
+		return p.syntax(l, `is outside any envelope: no line "`+beginPatch+`" is open before it`, Codex.form())
+	case closes || strings.HasPrefix(text, ">>>>>") && strings.HasSuffix(text, "> UPDATED"):
+		return p.syntax(l, "ends a block that no SEARCH line has opened", Blocks.form())
+	case contextRange.MatchString(text):
+		return p.syntax(l, "is part of a context diff, which is not supported", Unified.form())
+	case strings.HasPrefix(text, "--- ") || strings.HasPrefix(text, "+++ "):
+		if isHunkHeader(p.in.after(l).trimmed()) {
+			return p.syntax(l, `is half of a file header, which has a "---" and a "+++" line`, Unified.form())
+		}
+	}
+	return nil
+}
+
+// doubt records prose that may be a broken edit in the given format.
+func (p *parser) doubt(format Format, refuse func() error) error {
+	if p.doubts[format] != nil || format == Frames && p.wreck {
+		return nil
+	}
+	if p.doubts == nil {
+		p.doubts = map[Format]*edits.Refusal{}
+	}
+	p.doubts[format] = asRefusal(refuse())
+	return p.raiseDoubt()
+}
+
+func (p *parser) raiseDoubt() error {
+	refusal := p.doubts[p.format]
+	if refusal == nil || p.format == "" {
+		return nil
+	}
+	if p.format == Frames {
+		delete(p.doubts, Frames)
+		return p.refuseFrame(refusal)
+	}
+	return refusal
+}
+
+// finish judges the input once all of it has been read.
+func (p *parser) finish() error {
+	p.file = ""
+	if err := p.in.failure(); err != nil {
+		return err
+	}
+	if p.stopsInOpener() {
+		return p.truncated(p.last, p.format.noun(), "Send it whole.")
+	}
+	if p.found {
+		return nil
+	}
+	if refusal := cmp.Or(p.doubts[Edits], p.doubts[""]); refusal != nil && (p.format == "" || p.format == Edits) {
+		return refusal
+	}
+	advice := p.format.form()
+	switch text := p.first.trimmed(); {
+	case !p.begun:
+		return &edits.Refusal{Kind: edits.Syntax, Line: 1, Message: "Your input is empty.\n" + advice}
+	case strings.Contains(text, "\x00"):
+		advice = "It has NUL bytes: send UTF-8, or UTF-16 with a byte order mark."
+	case strings.Contains(text, "\r"):
+		advice = "Its lines end in CR alone: end them with LF or CRLF."
+	}
+	p.first.number = max(p.first.number, 1)
+	return p.syntax(p.first, "is not the start of "+p.format.noun()+", and none follows", advice)
+}
+
+// stopsInOpener reports whether the input ends as another patch was beginning.
+func (p *parser) stopsInOpener() bool {
+	text := p.last.trimmed()
+	if f, ok := parseFence(text); ok {
+		return f.info != "" && p.found
+	}
+	// Up to three of these are also a rule in Markdown.
+	if text == "" || p.last.ended || p.found && (text == "---" || text == "***") {
+		return false
+	}
+	begins := func(format Format, opener string) bool {
+		return (p.format == "" || p.format == format) && strings.HasPrefix(opener, text)
+	}
+	return begins(Codex, beginPatch) || begins(SmartPatch, beginPatch) ||
+		begins(Unified, "diff --git") || begins(Unified, "@@ -") ||
+		begins(Blocks, "<<<<<<< SEARCH") || begins(Blocks, "------- SEARCH")
+}

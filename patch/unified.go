@@ -1,0 +1,269 @@
+package patch
+
+import (
+	"strings"
+
+	"github.com/patchkit/patchkit/edits"
+)
+
+// Models get a hunk's counts wrong, so its lines decide where it ends. The
+// counts serve where the lines leave a doubt, and to see that input was cut.
+
+// A diffHunk is a hunk of a unified diff, as it is being read.
+type diffHunk struct {
+	body
+	header line
+	ranges ranges
+}
+
+// lacks returns how many lines each side is short of its count.
+func (h *diffHunk) lacks() (old, added int) { return h.ranges.old - h.old, h.ranges.new - h.new }
+
+// complete reports whether the counts are met exactly, if need be by empty lines.
+func (h *diffHunk) complete() bool {
+	old, added := h.lacks()
+	return h.ranges.known && old == added && 0 <= old && old <= h.blanks
+}
+
+func (h *diffHunk) short() bool {
+	old, added := h.lacks()
+	return h.ranges.known && (old > 0 || added > 0) && !h.complete()
+}
+
+// opensHunk reports whether l, met in prose, starts a hunk.
+func (p *parser) opensHunk(l line) bool {
+	if !isHunkHeader(l.text) {
+		return false
+	}
+	if parseRanges(l.text).known || l.trimmed() == "@@" {
+		return true
+	}
+	next := p.in.after(l).text
+	return !isEmpty(next) && isBody(next) || isHunkHeader(next)
+}
+
+// bareHunks reads hunks with no file header, which go to the caller's file.
+func (p *parser) bareHunks(l line) error {
+	format := p.format
+	if format == "" || format != Unified && format != Codex && format != SmartPatch {
+		format = Codex
+		if parseRanges(l.text).known || p.options.Path == "" {
+			format = Unified
+		}
+	}
+	if p.options.Path == "" || format == SmartPatch || p.found {
+		return p.syntax(l, "starts a hunk with no file header right above it", format.form())
+	}
+	p.file = p.options.Path
+	if format == Unified {
+		return p.enter(Unified, l, func() error { return p.diffHunks(&fileHeader{first: l, from: p.file, to: p.file}) })
+	}
+	return p.enter(Codex, l, func() error {
+		hunks, err := p.chunks()
+		if err != nil {
+			return err
+		}
+		switch end := p.in.skipBlank(); {
+		case !end.eof() && !p.fence.closedBy(end.text) && end.trimmed() != endPatch:
+			return p.syntax(end, "has an invalid hunk line prefix", prefixAdvice)
+		case len(hunks) == 0 || end.eof() && p.fence.open():
+			return p.truncated(l, "a hunk", "Send it whole.")
+		}
+		return p.emit(edits.Update{Path: p.file, Hunks: hunks, Dialect: p.dialect(wording{format: Codex})})
+	})
+}
+
+// diff reads one file's part of a unified diff.
+func (p *parser) diff() error {
+	f, err := p.fileHeader()
+	if err != nil {
+		return err
+	}
+	return p.diffHunks(f)
+}
+
+// diffHunks reads the hunks after the header f, and yields the file's edit.
+func (p *parser) diffHunks(f *fileHeader) error {
+	var hunks []edits.Hunk
+	var last diffHunk
+	for l := p.in.head(); !l.eof(); l = p.in.head() {
+		if len(hunks) == 0 && isEmpty(l.text) {
+			p.in.skip(l.size)
+			continue
+		}
+		if strings.HasPrefix(l.text, "@@@") {
+			return p.unsupported(l, combinedDiff)
+		}
+		// The first hunk after a file's names may lack its header.
+		if !isHunkHeader(l.text) && (last.header.number > 0 || !f.named || !isBody(l.text) || p.opensDiff(l)) {
+			break
+		}
+		var err error
+		if last, err = p.diffHunk(f); err != nil {
+			return err
+		}
+		if len(last.lines) > 0 {
+			hunks = append(hunks, edits.Hunk{Lines: last.lines, Start: last.ranges.position(&last.body)})
+			f.noteEmptySides(last.ranges)
+		}
+	}
+	// The rest of a broken hunk must not pass for prose. Where the counts
+	// vouch for the hunk, its edit need not wait for that look ahead.
+	next := p.in.head()
+	vouched := last.complete() || p.fence.closedBy(next.text)
+	if len(hunks) > 0 && !vouched {
+		if err := p.checkAfterHunk(f, &last, next); err != nil {
+			return err
+		}
+	}
+	edit, err := p.fileEdit(f, hunks)
+	if err != nil {
+		return err
+	}
+	if err := p.emit(edit); err != nil || len(hunks) == 0 || !vouched {
+		return err
+	}
+	return p.checkAfterHunk(f, &last, next)
+}
+
+func (p *parser) diffHunk(f *fileHeader) (diffHunk, error) {
+	h := diffHunk{header: p.in.peek()}
+	if isHunkHeader(h.header.text) {
+		h.ranges = parseRanges(h.header.text)
+		p.in.skip(h.header.size)
+		// The counts are input, and so cannot be trusted with much memory.
+		h.lines = make([]edits.Line, 0, min(h.ranges.old+h.ranges.new, max(h.ranges.old, h.ranges.new)+4, 32))
+	}
+	l := p.in.head()
+	for ; !l.eof() && isBody(l.text) && !p.endsHunk(f, &h, l); l = p.in.head() {
+		if err := p.take(&h.body, l); err != nil {
+			return h, err
+		}
+	}
+	// Empty lines at the end are as likely a gap as context. The hunk can do
+	// without them, unless they are all that it has to be placed by.
+	if old, _ := h.lacks(); h.old == 0 && h.complete() {
+		h.keepBlanks(old)
+	}
+	switch {
+	case l.eof() && len(h.lines) == 0:
+		return h, p.truncated(h.header, "a hunk", "Send it whole.")
+	case l.eof() && h.short() && h.lines[len(h.lines)-1].Op != edits.Keep:
+		return h, p.truncated(h.header, "a hunk", "It has fewer lines than its header counts. Send it whole, with the right counts.")
+	case l.eof() && p.fence.open() && !h.complete():
+		return h, p.truncated(h.header, "a hunk", "Send it whole, and close the code fence after it.")
+	case len(h.lines) == 0 && h.short() && (isHunkHeader(l.text) || p.opensDiff(l) || p.fence.closedBy(l.text)):
+		return h, p.syntax(h.header, "starts a hunk with no lines", prefixAdvice)
+	case len(h.lines) == 0 && !isHunkHeader(l.text) && !p.opensDiff(l) && !p.fence.closedBy(l.text):
+		return h, p.syntax(l, "has an invalid hunk line prefix", prefixAdvice)
+	case l.last() && !l.eof() && h.blanks == 0 && strings.HasPrefix("--- ", l.text):
+		return h, p.truncated(l, "a file header", "Send the diff whole.")
+	}
+	return h, nil
+}
+
+// endsHunk reports whether l, which could be a line of h, comes after it.
+func (p *parser) endsHunk(f *fileHeader, h *diffHunk, l line) bool {
+	if isEmpty(l.text) || l.text[0] == '\\' {
+		return false
+	}
+	old, added := h.lacks()
+	met := h.complete()
+	if strings.HasPrefix(l.text, "--- ") {
+		plus := p.in.after(l)
+		switch {
+		case !strings.HasPrefix(plus.text, "+++ "):
+			if met && p.opensDiff(l) {
+				return true
+			}
+		case met:
+			return true
+		default:
+			// These may be the lines "-- x" and "++ y", if the counts wait
+			// for just them and the diff's own headers look different.
+			awaited := h.ranges.known && old == 1+h.blanks && added == 1+h.blanks
+			next := p.in.after(plus)
+			if next.eof() {
+				return !awaited
+			}
+			return isHunkHeader(next.text) && (!awaited || !f.git && h.old+h.new > len(h.lines))
+		}
+	}
+	switch {
+	case !met:
+		return false
+	case isSignature(l.text), l.last() && strings.HasPrefix("--- ", l.text):
+		return true
+	case h.blanks == 0 && l.trimmed() != "":
+		return false
+	}
+	return !p.hunkGoesOn(l)
+}
+
+// hunkGoesOn reports whether the lines from l on, which follow a gap after a
+// hunk that has met its counts, change something and so are more of the hunk.
+func (p *parser) hunkGoesOn(l line) bool {
+	for ; !l.eof() && l.start < maxAhead && isBody(l.text) && !p.opensDiff(l); l = p.in.after(l) {
+		if isChange(l.text) || p.fence.open() && hasSign(l.text) {
+			return true
+		}
+	}
+	return isHunkHeader(l.text)
+}
+
+// checkAfterHunk refuses first, the line that ended the file's last hunk h, if
+// it seems to be a line of h that lost its prefix.
+func (p *parser) checkAfterHunk(f *fileHeader, h *diffHunk, first line) error {
+	if first.eof() || isSignature(first.text) || p.startsNextFile(first) {
+		return nil
+	}
+	closes := p.fence.closedBy(first.text)
+	fenced := p.fence.open() && !closes
+	adjoins := h.blanks == 0 && !closes && h.short()
+	lost := fenced && !h.complete() || adjoins && f.created
+	// Outside a fence, prose may follow. After a hunk that seems whole, only
+	// the adjoining lines can be told from it.
+	nearOnly := closes || h.complete() && !fenced
+	if nearOnly && h.blanks > 0 {
+		return nil
+	}
+	for l := first; !lost && !l.eof() && l.start < maxAhead; l = p.in.after(l) {
+		_, isFence := parseFence(l.text)
+		if isFence && l.start > 0 || p.startsNextFile(l) || nearOnly && isEmpty(l.text) {
+			break
+		}
+		adjoins = adjoins && !isEmpty(l.text)
+		lost = isChange(l.text) || (fenced || adjoins) && hasSign(l.text)
+	}
+	if lost {
+		return p.syntax(first, "has an invalid hunk line prefix", prefixAdvice)
+	}
+	return nil
+}
+
+// startsNextFile reports whether l is one of the lines that diff programs
+// write between two files.
+func (p *parser) startsNextFile(l line) bool {
+	for _, prefix := range [...]string{"diff ", "Index: ", "Only in ", "Binary files "} {
+		if strings.HasPrefix(l.text, prefix) {
+			return true
+		}
+	}
+	return p.opensDiff(l)
+}
+
+// isSignature reports whether text is the line that ends a mail's body.
+func isSignature(text string) bool { return text == "-- " || text == "--" }
+
+func hasSign(text string) bool { return text != "" && (text[0] == '-' || text[0] == '+') }
+
+// isChange reports whether text is a changed line that could not as well be a
+// Markdown list item or rule.
+func isChange(text string) bool {
+	if !hasSign(text) {
+		return false
+	}
+	item := len(text) > 2 && text[1] == ' ' && text[2] != ' ' && text[2] != '\t'
+	rule := len(text) > 1 && strings.Trim(text, "- \r") == ""
+	return !item && !rule
+}
