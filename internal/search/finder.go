@@ -1,0 +1,139 @@
+// Package search finds exact text: one pattern in less than a pass over the
+// text, or the keys of many patterns in one pass.
+package search
+
+import (
+	"encoding/binary"
+	"strings"
+
+	"github.com/patchkit/patchkit/internal/align"
+)
+
+// A Finder finds one pattern. Every occurrence covers a multiple of stride, so
+// it looks only there, for the pattern's first stride grams. Text so repetitive
+// that this does not pay is left to Knuth-Morris-Pratt, which keeps the cost
+// linear; strings.Index does not, with a long pattern.
+type Finder struct {
+	pattern string
+	stride  int // 0 if the pattern is too short to sample
+	second  int // where a gram's second word starts
+	last    [1 << tableBits]uint8
+	earlier [maxStride + 1]uint8
+	borders []int32
+}
+
+const (
+	tableBits  = 12
+	maxStride  = 255
+	minSampled = 14
+)
+
+// Init prepares a new Finder for a pattern, which must not be empty, and for
+// about size bytes of text.
+func (f *Finder) Init(pattern string, size int) {
+	f.pattern = pattern
+	if len(pattern) < minSampled {
+		return
+	}
+	f.second = min(len(pattern)/8, 8)
+	// A longer stride saves probes, but each step of it costs one insertion.
+	f.stride = min(len(pattern)-f.second-7, maxStride, 24+size/256)
+	for i := range f.stride {
+		h := gram(pattern, i, f.second)
+		f.earlier[i+1], f.last[h] = f.last[h], uint8(i+1)
+	}
+}
+
+func gram[T string | []byte](s T, at, second int) uint64 {
+	a := binary.LittleEndian.Uint64([]byte(s[at : at+8]))
+	b := binary.LittleEndian.Uint64([]byte(s[at+second : at+second+8]))
+	return (a*0x9E3779B97F4A7C15 + b*0xC2B2AE3D27D4EB4F) >> (64 - tableBits)
+}
+
+// Each calls found with the start of each occurrence in text, in order,
+// overlapping ones too, until it returns false. It reports whether it finished.
+func Each[T string | []byte](f *Finder, text T, found func(start int) bool) bool {
+	if f.stride == 0 {
+		return eachShort(string(text), f.pattern, found)
+	}
+	pattern, stride, second := f.pattern, f.stride, f.second
+	lastStart := len(text) - len(pattern)
+	witness, spent := 0, 0 // the latest mismatch is the likeliest next one
+	for at := stride - 1; at < lastStart+stride; at += stride {
+		for i := f.last[gram(text, at, second)]; i != 0; i = f.earlier[i] {
+			start := at - int(i) + 1
+			if start > lastStart {
+				break
+			}
+			if spent > 16*(start+4*len(pattern)+1024) {
+				return eachLinear(f, text, start, found)
+			}
+			spent += 48
+			if text[start+witness] != pattern[witness] {
+				continue
+			}
+			same := shared(text[start:], pattern)
+			spent += same
+			if same < len(pattern) {
+				witness = same
+			} else if !found(start) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// shared returns how much of pattern the text starts with.
+func shared[T string | []byte](text T, pattern string) int {
+	const step = 32 // converted without allocating
+	n := 0
+	for n+step <= len(pattern) && string(text[n:n+step]) == pattern[n:n+step] {
+		n += step
+	}
+	return n + align.Prefix(string(text[n:min(n+step, len(pattern))]), pattern[n:])
+}
+
+func eachShort(text, pattern string, found func(int) bool) bool {
+	for at := 0; ; at++ {
+		i := strings.Index(text[at:], pattern)
+		if i < 0 {
+			return true
+		}
+		at += i
+		if !found(at) {
+			return false
+		}
+	}
+}
+
+func eachLinear[T string | []byte](f *Finder, text T, from int, found func(int) bool) bool {
+	pattern := f.pattern
+	if f.borders == nil {
+		f.borders = make([]int32, len(pattern)+1)
+		for i := 1; i < len(pattern); i++ {
+			f.borders[i+1] = extend(pattern, f.borders, f.borders[i], pattern[i])
+		}
+	}
+	borders, n := f.borders, int32(0)
+	for i := from; i < len(text); i++ {
+		if n = extend(pattern, borders, n, text[i]); int(n) == len(pattern) {
+			if !found(i + 1 - len(pattern)) {
+				return false
+			}
+			n = borders[n]
+		}
+	}
+	return true
+}
+
+// extend returns how much of pattern is matched once c follows its first n bytes.
+func extend(pattern string, borders []int32, n int32, c byte) int32 {
+	for pattern[n] != c {
+		if n == 0 {
+			return 0
+		}
+		n = borders[n]
+	}
+	return n + 1
+}
