@@ -43,9 +43,13 @@ func isSearchMarker(text string) bool {
 }
 
 // closedBy reports whether end closes the block that m opened. Models miscount
-// the signs, but a long opener was chosen to make shorter markers content.
+// the signs, and end a dashed block with the older ">". But a long opener was
+// chosen to make shorter markers content.
 func (m marker) closedBy(end marker) bool {
-	if m.size > usualMarker {
+	switch {
+	case end.dashed && !m.dashed:
+		return false
+	case m.size > usualMarker:
 		return end.size >= m.size
 	}
 	return end.size >= min(m.size, usualMarker-2)

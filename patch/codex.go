@@ -95,8 +95,10 @@ func (p *parser) checkSectionEnd(begin, l line, marker string) error {
 			return p.unfinishedEnvelope(begin)
 		}
 	}
-	return p.syntax(l, "has an invalid hunk line prefix",
-		prefixAdvice+` In a new file every line starts with "+". After the last hunk, write "`+endPatch+`".`)
+	if p.format == SmartPatch {
+		return p.badPrefix(l, "")
+	}
+	return p.badPrefix(l, ` In a new file every line starts with "+". After the last hunk, write "`+endPatch+`".`)
 }
 
 func (p *parser) unfinishedEnvelope(begin line) error {
@@ -286,7 +288,7 @@ func (p *parser) envelopeGoesOn(end line) bool {
 	if text := next.text; !isEmpty(text) && (text[0] == '+' || text[0] == '-' || text[0] == '@') {
 		return true
 	}
-	for l, rest := next, false; !l.eof() && l.start < maxAhead*16; rest, l = l.long, p.in.after(l) {
+	for l, rest := next, false; !l.eof() && l.start < maxAhead; rest, l = l.long, p.in.after(l) {
 		switch marker, _ := envelopeMarker(l.text); {
 		case rest: // of a long line
 		case marker == endPatch:

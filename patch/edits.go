@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/patchkit/patchkit/edits"
+	"github.com/patchkit/patchkit/internal/quote"
 )
 
 // This file gives meaning to the objects of the edits format. Every key is
@@ -32,15 +33,30 @@ func (t tool) form() string {
 // A call checks the fields of one object, and keeps the first fault.
 type call struct {
 	*object
-	p      *parser
-	advice string
-	err    error
+	p   *parser
+	err error
 }
 
 func (c *call) fail(f field, problem string) {
-	if c.err == nil {
-		c.err = c.p.syntax(line{number: f.line}, problem, cmp.Or(c.advice, c.tool.form()))
+	if c.err != nil {
+		return
 	}
+	l := line{number: f.line}
+	switch f.kind {
+	case stringValue:
+		l.text = fmt.Sprintf("%q: %q", f.key, quote.Clip(f.text, maxQuote))
+	case literalValue:
+		l.text = fmt.Sprintf("%q: %s", f.key, f.text)
+	}
+	// A whole list may be on one line.
+	if n := c.p.count; n > 0 && !c.frame {
+		problem += fmt.Sprintf(", in edit %d", n+1)
+	}
+	advice := c.tool().form()
+	if c.frame {
+		advice = Frames.form()
+	}
+	c.err = c.p.syntax(l, problem, advice)
 }
 
 // only refuses any key that has none of the given roles.
@@ -107,7 +123,7 @@ func (c *call) flag(r role) bool {
 // mustWait reports whether item, of o's "edits", depends on keys of o that may
 // be yet to come: its path, or the dryRun of the tool that has one.
 func (o *object) mustWait(item *object) bool {
-	return len(o.waiting) > 0 || !item.has(pathKey) && !o.has(pathKey) || item.tool == mcp && !o.has(dryRunKey)
+	return len(o.waiting) > 0 || !item.has(pathKey) && !o.has(pathKey) || item.tool() == mcp && !o.has(dryRunKey)
 }
 
 func (p *parser) checkWaiting(o *object) error {
@@ -134,29 +150,38 @@ func (p *parser) emitObject(o, parent *object) error {
 	if o.has(editsKey) {
 		return p.emitList(o)
 	}
+	edit, err := p.objectEdit(o, parent)
+	if err != nil {
+		return err
+	}
+	return p.emit(edit)
+}
+
+// objectEdit returns the one edit that o stands for.
+func (p *parser) objectEdit(o, parent *object) (edits.Edit, error) {
 	c := call{object: o, p: p}
-	p.file = p.options.Path
-	if parent != nil && parent.has(pathKey) {
+	switch {
+	case o.has(pathKey):
+		p.file = o.path()
+	case parent != nil && parent.has(pathKey):
 		p.file = parent.path()
+	default:
+		p.file = p.options.Path
 	}
 	if o.operation != nil {
 		if c.only(typeKey, operationKey); o.has(typeKey) && c.text(typeKey, "type") != "apply_patch_call" {
 			c.fail(o.get(typeKey), `has an "operation" in an object whose "type" is not "apply_patch_call"`)
 		}
 		if c.err != nil {
-			return c.err
+			return nil, c.err
 		}
-		return p.emitObject(o.operation, parent)
-	}
-	if o.has(pathKey) || p.file == "" {
-		p.file = o.path()
-		c.text(pathKey, o.tool.pathKey())
+		return p.objectEdit(o.operation, parent)
 	}
 	edit := c.edit()
-	if c.err != nil {
-		return c.err
+	if o.has(pathKey) || p.file == "" {
+		c.text(pathKey, o.tool().pathKey())
 	}
-	return p.emit(edit)
+	return edit, c.err
 }
 
 func (t tool) pathKey() string {
@@ -191,7 +216,7 @@ func (p *parser) emitList(o *object) error {
 func (p *parser) encodedList(o *object, f field) error {
 	f.text = strings.TrimSpace(f.text)
 	if f.kind != stringValue || !strings.HasPrefix(f.text, "[") || p.within.key != "" {
-		return p.syntax(line{number: f.line}, `has a value for "edits" that is not a list`, o.tool.form())
+		return p.syntax(line{number: f.line}, `has a value for "edits" that is not a list`, o.tool().form())
 	}
 	return p.embedded(f, func() error {
 		r := jsonReader{lexer: lexer{in: p.in}, p: p, first: line{number: 1}, sure: true}
@@ -206,7 +231,7 @@ func (p *parser) encodedList(o *object, f field) error {
 	})
 }
 
-// edit returns the one edit that the object stands for.
+// edit picks the kind of edit by the command, or else by the keys.
 func (c *call) edit() edits.Edit {
 	if c.has(typeKey) {
 		return c.operate()
@@ -236,7 +261,7 @@ func (c *call) edit() edits.Edit {
 
 // createDialect tells the tool of a bare path and content by its key for the path.
 func (c *call) createDialect() *edits.Dialect {
-	t := c.tool
+	t := c.tool()
 	for _, other := range [...]tool{claudeCode, opencode} {
 		if t == plain && c.get(pathKey).key == other.pathKey() {
 			t = other
@@ -247,7 +272,7 @@ func (c *call) createDialect() *edits.Dialect {
 
 func (c *call) replace() edits.Edit {
 	c.only(pathKey, commandKey, oldKey, newKey, allKey, countKey, lineKey)
-	d := c.p.dialect(wording{Edits, c.tool})
+	d := c.p.dialect(wording{Edits, c.tool()})
 	edit := edits.Replace{
 		Path: c.p.file, Old: c.text(oldKey, d.Old), New: c.text(newKey, d.New),
 		Count: c.number(countKey, 1), Line: c.number(lineKey, 0), All: c.flag(allKey), Dialect: d,
@@ -335,7 +360,7 @@ func (c *call) readDiff(read func() error) {
 			l = p.in.skipBlank()
 		}
 		if !l.eof() {
-			return p.syntax(l, "has an invalid hunk line prefix", prefixAdvice+" A diff has no file header, and a new file only added lines.")
+			return p.badPrefix(l, " A diff has no file header, and a new file has only added lines.")
 		}
 		return nil
 	})

@@ -11,6 +11,8 @@ import (
 	"github.com/patchkit/patchkit/edits"
 )
 
+const unfinishedFrame = "ends before its frame is complete"
+
 // laterSeq finds the seq of a frame past the place where its JSON broke.
 var laterSeq = regexp.MustCompile(`"seq"\s*:\s*(\d{1,9})\s*[,}]`)
 
@@ -23,7 +25,7 @@ func (p *parser) frame(r *jsonReader, start int64, err error) error {
 	o := r.top
 	p.file, p.wreck = o.path(), false
 	rest := p.in.peek()
-	oversized := errors.Is(p.in.failure(), errTooLarge)
+	oversized := !rest.ended && errors.Is(p.in.failure(), errTooLarge)
 	var frame edits.Frame
 	switch broken, _ := errors.AsType[*jsonError](err); {
 	case oversized:
@@ -70,7 +72,7 @@ func (p *parser) refuseFrame(refusal *edits.Refusal) error {
 }
 
 func (p *parser) checkFrame(o *object) (edits.Frame, error) {
-	c := call{object: o, p: p, advice: Frames.form()}
+	c := call{object: o, p: p}
 	c.only(pathKey, oldStartKey, oldLinesKey, newLinesKey, baseKey, seqKey)
 	c.required(oldStartKey, "oldStart")
 	c.required(seqKey, "seq")

@@ -9,6 +9,10 @@ import (
 
 const prefixAdvice = `Start every line of a hunk with a space (unchanged), "-" (removed) or "+" (added).`
 
+func (p *parser) badPrefix(l line, moreAdvice string) error {
+	return p.syntax(l, "has an invalid hunk line prefix", prefixAdvice+moreAdvice)
+}
+
 // A body gathers the lines of a hunk, for envelopes and unified diffs alike.
 type body struct {
 	lines    []edits.Line

@@ -16,7 +16,7 @@ const (
 	// an edit: enough for a header with two paths, each byte escaped.
 	maxHead = 40 << 10
 	// maxAhead bounds a look past the present line.
-	maxAhead = 64 << 10
+	maxAhead = 1 << 20
 	// chunkSize is the least that a window's buffer holds.
 	chunkSize = 16 << 10
 )
@@ -30,6 +30,7 @@ type input struct {
 	text   string // what has arrived and is not consumed
 	number int    // of the line that text starts in
 	offset int64  // bytes consumed
+	inLine bool   // some of that line has been consumed
 
 	src  *bufio.Reader   // nil if text was given whole
 	buf  strings.Builder // ends with text
@@ -127,7 +128,10 @@ func (in *input) span(i int, set string) int {
 
 // skip consumes n bytes, of which only the last may be a line feed.
 func (in *input) skip(n int) {
-	if n > 0 && in.text[n-1] == '\n' {
+	if n == 0 {
+		return
+	}
+	if in.inLine = in.text[n-1] != '\n'; !in.inLine {
 		in.number++
 	}
 	in.text = in.text[n:]

@@ -115,7 +115,12 @@ func (p *parser) json(leads bool) error {
 			return err
 		}
 	}
-	return p.doubt(Frames, func() error { return r.refuse(broken, Frames) })
+	return p.doubt(Frames, func() error {
+		if in.number > r.first.number {
+			return p.syntax(r.first, unfinishedFrame, Frames.form())
+		}
+		return r.refuse(broken, Frames)
+	})
 }
 
 // refuse words the place where the JSON broke off.
@@ -125,7 +130,7 @@ func (r *jsonReader) refuse(broken *jsonError, format Format) error {
 	}
 	advice := format.form()
 	if format == Edits && r.top != nil {
-		advice = r.top.tool.form()
+		advice = r.top.tool().form()
 	}
 	return r.p.syntax(r.in.lineAt(0, r.in.number, 2*maxQuote), broken.problem, advice)
 }
@@ -143,7 +148,10 @@ func (r *jsonReader) outermost(o *object) error {
 		if !o.has(pathKey) {
 			return nil
 		}
-		return p.doubt("", func() error { return p.emitObject(o, nil) })
+		return p.doubt("", func() error {
+			_, err := p.objectEdit(o, nil)
+			return err
+		})
 	}
 	if err := r.confirm(); err != nil {
 		return err
@@ -186,7 +194,7 @@ func (r *jsonReader) list(parent *object) error {
 		}
 		if odd != 0 {
 			p.file = ""
-			return p.syntax(line{number: odd}, "has an item that is not an edit, in a list of edits", o.tool.form())
+			return p.syntax(line{number: odd}, "has an item that is not an edit, in a list of edits", o.tool().form())
 		}
 		if parent != nil && parent.mustWait(o) {
 			parent.waiting = append(parent.waiting, o)
@@ -205,9 +213,8 @@ func (r *jsonReader) object(o *object) error {
 			return err
 		}
 		f := field{key: key, role: o.noteKey(key), line: r.in.number}
-		if f.role.ofFrame() && !o.editLike && !r.sure {
-			o.frame = true
-			r.oneLine = r.depth == 1 && o.line == r.in.number && o.line == r.first.number
+		if f.role.ofFrame() && o == r.top && !o.editLike && !r.sure {
+			o.frame, r.oneLine = true, r.in.number == r.first.number
 		}
 		if err := r.value(o, &f); err != nil {
 			return err

@@ -104,7 +104,8 @@ func roleOf(key string) (role, tool) {
 		return baseKey, plain
 	case "instruction":
 		return remarkKey, gemini
-	case "description", "explanation", "reason", "comment", "summary", "id", "call_id", "status":
+	case "description", "explanation", "reason", "reasoning", "rationale", "thought", "comment", "note", "notes",
+		"summary", "title", "id", "call_id", "status":
 		return remarkKey, plain
 	}
 	return unknownKey, plain
@@ -153,7 +154,10 @@ type object struct {
 	fields   []field // one for each role met, null or not
 	unknown  field   // the first key that no tool has, unless null
 	repeated field   // the first key whose role was already taken
-	tool     tool
+	// byTexts is the tool whose names the old and new text have, if hasTexts,
+	// and byOthers the one that other keys point to.
+	byTexts, byOthers tool
+	hasTexts          bool
 	// editLike is set by a key or value, at any depth, that only an edit has.
 	editLike bool
 	frame    bool
@@ -184,11 +188,22 @@ func (o *object) path() string {
 // isEdit reports whether the object was meant as an edit, well-formed or not.
 func (o *object) isEdit() bool { return o.editLike || o.suggestive && o.has(pathKey) }
 
+// tool returns the tool whose arguments the object is.
+func (o *object) tool() tool {
+	if !o.hasTexts || o.byTexts == claudeCode && o.byOthers == gemini {
+		return o.byOthers
+	}
+	return o.byTexts
+}
+
 // noteKey takes in a key, before its value is read.
 func (o *object) noteKey(key string) role {
 	r, t := roleOf(key)
-	if t != plain && o.tool != gemini && o.tool != anthropic && (t != gemini || r != remarkKey || o.tool == plain || o.tool == claudeCode) {
-		o.tool = t
+	switch {
+	case r == oldKey || r == newKey:
+		o.byTexts, o.hasTexts = t, true
+	case o.byOthers == plain:
+		o.byOthers = t
 	}
 	o.editLike = o.editLike || r.ofEdit()
 	switch key {

@@ -37,7 +37,7 @@ func (x *lexer) next() (byte, error) {
 		case !ok:
 			return 0, &jsonError{cut: true}
 		case c == '\n' && x.oneLine:
-			return 0, &jsonError{problem: "ends before its frame is complete"}
+			return 0, &jsonError{problem: unfinishedFrame}
 		case c != ' ' && c != '\t' && c != '\r' && c != '\n':
 			return c, nil
 		}

@@ -44,6 +44,9 @@ func (p *parser) run() error {
 // step consumes a patch, or a line of prose.
 func (p *parser) step() error {
 	p.file, p.in.margin, p.in.crlf = "", "", false
+	if p.in.inLine {
+		return p.prose()
+	}
 	i := p.in.span(0, " \t")
 	c, _ := p.in.at(i)
 	switch c {
@@ -129,5 +132,8 @@ func (p *parser) send(edit edits.Edit, err error) error {
 	}
 	return nil
 }
+
+// isStartOf reports whether whole, cut short, could have become part.
+func isStartOf(part, whole string) bool { return strings.HasPrefix(whole, part) }
 
 func indentation(s string) string { return s[:len(s)-len(strings.TrimLeft(s, " \t"))] }

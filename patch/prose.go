@@ -140,7 +140,7 @@ func (p *parser) stray(l line) error {
 	case contextRange.MatchString(text):
 		return p.syntax(l, "is part of a context diff, which is not supported", Unified.form())
 	case strings.HasPrefix(text, "--- ") || strings.HasPrefix(text, "+++ "):
-		if isHunkHeader(p.in.after(l).trimmed()) {
+		if p.opensHunk(p.in.after(l)) {
 			return p.syntax(l, `is half of a file header, which has a "---" and a "+++" line`, Unified.form())
 		}
 	}
@@ -210,7 +210,7 @@ func (p *parser) stopsInOpener() bool {
 		return false
 	}
 	begins := func(format Format, opener string) bool {
-		return (p.format == "" || p.format == format) && strings.HasPrefix(opener, text)
+		return (p.format == "" || p.format == format) && isStartOf(text, opener)
 	}
 	return begins(Codex, beginPatch) || begins(SmartPatch, beginPatch) ||
 		begins(Unified, "diff --git") || begins(Unified, "@@ -") ||

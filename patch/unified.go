@@ -45,7 +45,7 @@ func (p *parser) opensHunk(l line) bool {
 // bareHunks reads hunks with no file header, which go to the caller's file.
 func (p *parser) bareHunks(l line) error {
 	format := p.format
-	if format == "" || format != Unified && format != Codex && format != SmartPatch {
+	if format != Unified && format != Codex && format != SmartPatch {
 		format = Codex
 		if parseRanges(l.text).known || p.options.Path == "" {
 			format = Unified
@@ -65,7 +65,7 @@ func (p *parser) bareHunks(l line) error {
 		}
 		switch end := p.in.skipBlank(); {
 		case !end.eof() && !p.fence.closedBy(end.text) && end.trimmed() != endPatch:
-			return p.syntax(end, "has an invalid hunk line prefix", prefixAdvice)
+			return p.badPrefix(end, "")
 		case len(hunks) == 0 || end.eof() && p.fence.open():
 			return p.truncated(l, "a hunk", "Send it whole.")
 		}
@@ -104,12 +104,15 @@ func (p *parser) diffHunks(f *fileHeader) error {
 		}
 		if len(last.lines) > 0 {
 			hunks = append(hunks, edits.Hunk{Lines: last.lines, Start: last.ranges.position(&last.body)})
-			f.noteEmptySides(last.ranges)
 		}
+		f.noteEmptySides(last.ranges)
+	}
+	next := p.in.head()
+	if len(hunks) == 0 && !f.edited && (p.startsNextFile(next) || p.fence.closedBy(next.text)) {
+		f.emptyAfter = true // how models write an empty new file
 	}
 	// The rest of a broken hunk must not pass for prose. Where the counts
 	// vouch for the hunk, its edit need not wait for that look ahead.
-	next := p.in.head()
 	vouched := last.complete() || p.fence.closedBy(next.text)
 	if len(hunks) > 0 && !vouched {
 		if err := p.checkAfterHunk(f, &last, next); err != nil {
@@ -145,59 +148,71 @@ func (p *parser) diffHunk(f *fileHeader) (diffHunk, error) {
 	if old, _ := h.lacks(); h.old == 0 && h.complete() {
 		h.keepBlanks(old)
 	}
+	return h, p.checkHunkEnd(&h, l)
+}
+
+// checkHunkEnd refuses h if it is empty or cut off. The line after it is l.
+func (p *parser) checkHunkEnd(h *diffHunk, l line) error {
 	switch {
+	case l.last() && !l.eof() && h.blanks == 0 && isStartOf(l.text, "--- "):
+		return p.truncated(l, "a file header", "Send the diff whole.")
+	case h.complete():
+		return nil
 	case l.eof() && len(h.lines) == 0:
-		return h, p.truncated(h.header, "a hunk", "Send it whole.")
+		return p.truncated(h.header, "a hunk", "Send it whole.")
 	case l.eof() && h.short() && h.lines[len(h.lines)-1].Op != edits.Keep:
-		return h, p.truncated(h.header, "a hunk", "It has fewer lines than its header counts. Send it whole, with the right counts.")
-	case l.eof() && p.fence.open() && !h.complete():
-		return h, p.truncated(h.header, "a hunk", "Send it whole, and close the code fence after it.")
-	case len(h.lines) == 0 && h.short() && (isHunkHeader(l.text) || p.opensDiff(l) || p.fence.closedBy(l.text)):
-		return h, p.syntax(h.header, "starts a hunk with no lines", prefixAdvice)
-	case len(h.lines) == 0 && !isHunkHeader(l.text) && !p.opensDiff(l) && !p.fence.closedBy(l.text):
-		return h, p.syntax(l, "has an invalid hunk line prefix", prefixAdvice)
-	case l.last() && !l.eof() && h.blanks == 0 && strings.HasPrefix("--- ", l.text):
-		return h, p.truncated(l, "a file header", "Send the diff whole.")
+		return p.truncated(h.header, "a hunk", "It has fewer lines than its header counts. Send it whole, with the right counts.")
+	case l.eof() && p.fence.open():
+		return p.truncated(h.header, "a hunk", "Send it whole, and close the code fence after it.")
+	case len(h.lines) > 0:
+		return nil
+	case !isHunkHeader(l.text) && !p.opensDiff(l) && !p.fence.closedBy(l.text):
+		return p.badPrefix(l, "")
+	case h.short():
+		return p.syntax(h.header, "starts a hunk with no lines", prefixAdvice)
 	}
-	return h, nil
+	return nil
 }
 
 // endsHunk reports whether l, which could be a line of h, comes after it.
 func (p *parser) endsHunk(f *fileHeader, h *diffHunk, l line) bool {
-	if isEmpty(l.text) || l.text[0] == '\\' {
-		return false
-	}
-	old, added := h.lacks()
-	met := h.complete()
-	if strings.HasPrefix(l.text, "--- ") {
-		plus := p.in.after(l)
-		switch {
-		case !strings.HasPrefix(plus.text, "+++ "):
-			if met && p.opensDiff(l) {
-				return true
-			}
-		case met:
-			return true
-		default:
-			// These may be the lines "-- x" and "++ y", if the counts wait
-			// for just them and the diff's own headers look different.
-			awaited := h.ranges.known && old == 1+h.blanks && added == 1+h.blanks
-			next := p.in.after(plus)
-			if next.eof() {
-				return !awaited
-			}
-			return isHunkHeader(next.text) && (!awaited || !f.git && h.old+h.new > len(h.lines))
-		}
-	}
 	switch {
-	case !met:
+	case isEmpty(l.text) || l.text[0] == '\\':
 		return false
-	case isSignature(l.text), l.last() && strings.HasPrefix("--- ", l.text):
+	case strings.HasPrefix(l.text, "--- ") && p.opensDiff(l):
+		return h.complete() || p.isNextHeader(f, h, l)
+	case !h.complete():
+		return false
+	case isSignature(l.text), l.last() && isStartOf(l.text, "--- "):
 		return true
 	case h.blanks == 0 && l.trimmed() != "":
 		return false
 	}
 	return !p.hunkGoesOn(l)
+}
+
+// isNextHeader tells the next file's "---" and "+++" from the removal of a
+// line "-- x" and the addition of "++ y", in a hunk that has not met its counts.
+func (p *parser) isNextHeader(f *fileHeader, h *diffHunk, minus line) bool {
+	plus := p.in.after(minus)
+	next := p.in.after(plus)
+	old, added := h.lacks()
+	old, added = old-h.blanks, added-h.blanks
+	awaited := h.ranges.known && old == 1 && added == 1
+	switch {
+	case !strings.HasPrefix(plus.text, "+++ "):
+		return false
+	case next.eof():
+		return !awaited
+	case isHunkHeader(next.text):
+		// A count that is one too large looks the same. But git would start
+		// the next file otherwise, and a hunk with context would end in some.
+		hasContext := h.old+h.new > len(h.lines)
+		return !awaited || !f.git && hasContext
+	}
+	from, _ := stampedName(minus.text[4:])
+	to, _ := stampedName(plus.text[4:])
+	return !h.ranges.known && (from == devNull || to == devNull || withoutPrefix(from, to, false) != to)
 }
 
 // hunkGoesOn reports whether the lines from l on, which follow a gap after a
@@ -236,7 +251,7 @@ func (p *parser) checkAfterHunk(f *fileHeader, h *diffHunk, first line) error {
 		lost = isChange(l.text) || (fenced || adjoins) && hasSign(l.text)
 	}
 	if lost {
-		return p.syntax(first, "has an invalid hunk line prefix", prefixAdvice)
+		return p.badPrefix(first, "")
 	}
 	return nil
 }

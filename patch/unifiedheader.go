@@ -1,7 +1,6 @@
 package patch
 
 import (
-	"cmp"
 	"io/fs"
 	"strings"
 
@@ -31,8 +30,7 @@ type fileHeader struct {
 	renameFrom, renameTo    string
 	oldMode                 bool // an "old mode" line was seen
 	edited                  bool // git says that the content differs
-	emptyBefore             bool // by its blob id
-	emptyAfter              bool
+	emptyBefore, emptyAfter bool // that version is known to be empty
 	epochBefore, epochAfter bool // diff -N dates an absent file to 1970
 }
 
@@ -48,10 +46,10 @@ func (p *parser) opensDiff(l line) bool {
 	}
 	next := p.in.after(l)
 	plus := strings.TrimPrefix(next.text, indentation(l.text))
-	if next.last() && strings.HasPrefix("+++ ", plus) {
+	if next.last() && isStartOf(plus, "+++ ") {
 		// The input stops here: in a header, unless this is a line of prose.
 		name, _, _ = strings.Cut(name, "\t")
-		return hasPathSigns(name) && !strings.Contains(name, " ") || strings.HasPrefix(name, "a") && len(name) == 1 || plus != ""
+		return plus != "" || name == "a" || hasPathSigns(name) && !strings.Contains(name, " ")
 	}
 	return strings.HasPrefix(plus, "+++ ")
 }
@@ -105,7 +103,7 @@ func (p *parser) gitLines(f *fileHeader) error {
 		var err error
 		switch key {
 		case "":
-			if l.last() && !l.eof() && !p.fence.closedBy(l.text) && !strings.HasPrefix(l.text, "--- ") && isGitLineStart(l.text) {
+			if l.last() && l.text != "" && isGitLineStart(l.text) {
 				return p.unfinishedHeader(f)
 			}
 			return nil
@@ -134,7 +132,6 @@ func (p *parser) gitLines(f *fileHeader) error {
 			p.file = unquote(value)
 			err = p.unsupported(l, copyDiff)
 		default:
-			p.file = cmp.Or(p.file, f.renameTo)
 			err = p.unsupported(l, binaryDiff)
 		}
 		if err != nil {
@@ -163,11 +160,11 @@ func gitLine(text string) (key, value string) {
 // isGitLineStart reports whether a header line could start with text.
 func isGitLineStart(text string) bool {
 	for _, key := range gitKeys() {
-		if strings.HasPrefix(key, text) {
+		if isStartOf(text, key) {
 			return true
 		}
 	}
-	return strings.HasPrefix("--- ", text)
+	return isStartOf(text, "--- ")
 }
 
 func (p *parser) gitMode(l line, mode string) (fs.FileMode, error) {
@@ -202,8 +199,8 @@ func (p *parser) gitIndex(f *fileHeader, l line, value string) error {
 
 // isEmptyBlob reports whether id abbreviates git's SHA-1 or SHA-256 id of empty content.
 func isEmptyBlob(id string) bool {
-	return len(id) >= 4 && (strings.HasPrefix("e69de29bb2d1d6434b8b29ae775ad8c2e48c5391", id) ||
-		strings.HasPrefix("473a0f4c3be8a93681a267e3b1e9a7dcda1185436fe141f7749120a303721813", id))
+	return len(id) >= 4 && (isStartOf(id, "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391") ||
+		isStartOf(id, "473a0f4c3be8a93681a267e3b1e9a7dcda1185436fe141f7749120a303721813"))
 }
 
 // takeNames takes in what follows "---" and "+++".
@@ -229,6 +226,7 @@ func (f *fileHeader) takeNames(minus, plus string) {
 // noteEmptySides takes in a hunk's numbers, which confirm what a date of 1970
 // suggests. A file that exists may have that date too.
 func (f *fileHeader) noteEmptySides(r ranges) {
+	f.emptyAfter = f.emptyAfter || r == ranges{known: true}
 	f.created = f.created || f.epochBefore && r.known && r.start == 0 && r.old == 0
 	f.deleted = f.deleted || f.epochAfter && r.known && r.start == 1 && r.new == 0 && r.newStart == 0
 }
@@ -237,8 +235,8 @@ func (f *fileHeader) noteEmptySides(r ranges) {
 func (p *parser) fileEdit(f *fileHeader, hunks []edits.Hunk) (edits.Edit, error) {
 	dialect := p.dialect(wording{format: Unified})
 	renamed := f.renameFrom != "" && f.renameTo != ""
-	switch {
-	case f.incomplete(len(hunks)) && p.in.head().eof():
+	switch next := p.in.head(); {
+	case f.incomplete(len(hunks)) && next.last() && isStartOf(next.text, "@@"):
 		return nil, p.unfinishedHeader(f)
 	case f.incomplete(len(hunks)):
 		return nil, p.syntax(f.first, "starts a file's diff that lacks its hunks or a part of its header", Unified.form())
