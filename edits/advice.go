@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/patchkit/patchkit/internal/quote"
 )
@@ -20,21 +22,25 @@ func (j *job) words() Dialect {
 	return w
 }
 
-// subject names the edit, or one of its hunks, at the start of a message.
+// subject names the edit, or one of its hunks, at the start of a message. An
+// edit that is a file's section of a patch goes by the file's name.
 func (j *job) subject(hunk int) string {
 	name := cmp.Or(quote.Path(j.name), "no path")
-	noun := quote.Line(j.words().Noun, 40)
-	switch {
-	case j.added == 0:
-		return name
-	case j.seq != nil:
-		return fmt.Sprintf("Frame %d (%s)", *j.seq, name)
-	case hunk > 0 && len(j.list) == 1:
-		return fmt.Sprintf("Hunk %d (%s)", hunk, name)
-	case hunk > 0:
-		return fmt.Sprintf("Hunk %d of %s %d (%s)", hunk, noun, j.added, name)
+	noun, number := j.words().Noun, j.added
+	switch e := j.edit.(type) {
+	case Replace:
+	case Frame:
+		noun, number = "frame", e.Seq
+	default:
+		if hunk == 0 {
+			return name
+		}
+		if number = hunk; noun == "edit" {
+			noun = "hunk"
+		}
 	}
-	return fmt.Sprintf("%s %d (%s)", strings.ToUpper(noun[:1])+noun[1:], j.added, name)
+	initial, size := utf8.DecodeRuneInString(noun)
+	return fmt.Sprintf("%c%s %d (%s)", unicode.ToUpper(initial), noun[size:], number, name)
 }
 
 func (j *job) refusal(kind Kind) *Refusal { return &Refusal{Kind: kind, Path: j.name} }
@@ -89,15 +95,15 @@ func (j *job) unchanged() *Refusal {
 func (j *job) missing() *Refusal {
 	text := "there is no such file."
 	if j.file != nil && j.file.before.Exists {
-		text = "the file is gone: an earlier " + j.words().Noun + " deleted or moved it."
+		text = "the file is gone: an earlier change deleted or moved it."
 	} else if similar := j.similarPaths(); len(similar) > 0 {
 		text += " Did you mean " + quote.List(similar, len(similar)) + "?"
 	} else {
 		text += " Paths are relative to the project root."
 	}
 	if _, deletes := j.edit.(Delete); deletes {
-		text += " If it is gone already, leave this " + j.words().Noun + " out."
-	} else if how := j.words().Create; how != "" && j.seq == nil {
+		text += " If it is gone already, leave the deletion out."
+	} else if how := j.words().Create; how != "" {
 		text += " To create the file, use " + how + "."
 	}
 	return j.refuse(Missing, text)
@@ -108,7 +114,7 @@ func (j *job) exists(d *document, wanted string) *Refusal {
 	w := j.words()
 	text := "the file exists and has content, which would be lost."
 	if d != nil && d.Len() <= 2*len(wanted)+len(bom) && d.seen(0, d.size()) == wanted {
-		return j.refuse(Exists, "the file exists and has exactly this content already. Leave this "+w.Noun+" out.")
+		return j.refuse(Exists, "the file exists and has exactly this content already. Leave it out.")
 	} else if d != nil {
 		text = fmt.Sprintf("the file exists, and its %s would be lost. It begins:\n%s", plural(d.lineCount(), "line"), d.listing(1, min(d.lineCount(), 8), 1, 700, d.baseNumber))
 	}

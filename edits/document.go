@@ -13,10 +13,10 @@ import (
 type document struct {
 	*rope.Rope
 	codec
-	endings endings
-	tail    tail
-	edited  bool
-	invalid *bool // whether the file is not UTF-8, once that has mattered
+	endings  endings
+	tail     tail
+	revision int   // counts the edits made
+	invalid  *bool // whether the file is not UTF-8, once that has mattered
 
 	scanned  int             // bytes searched so far
 	upcoming func() []string // the patterns that are still to be searched for
@@ -113,7 +113,7 @@ func (d *document) perform(a action) {
 	if atEnd || d.tail.lent == 0 {
 		d.lendNewline()
 	}
-	d.edited = true
+	d.revision++
 	d.history.mark(d.tail)
 }
 

@@ -116,7 +116,7 @@ func (j *job) perform(e *entry, a action) error {
 	if d.Base() != "" {
 		for _, s := range a.splices[:min(len(a.splices), maxCandidates)] {
 			if d.repeatsNeighbour(s) {
-				j.note("inserted lines at line %d that repeat those next to them; check that it was not made twice", d.number(s.From))
+				j.note(0, "inserted lines at line %d that repeat those next to them; check that it was not made twice", d.number(s.From))
 			}
 		}
 	}
@@ -198,7 +198,7 @@ func (j *job) fill(file *entry, e Create) error {
 		if !j.opts.Overwrite {
 			return j.exists(d, e.Text)
 		}
-		j.note("overwrote the file")
+		j.note(0, "what the file had was overwritten")
 	}
 	if err != nil {
 		j.set(file, &content{mode: withExecutable(file.now.mode, e.Mode), data: e.Text})
@@ -309,11 +309,11 @@ func (j *job) prepareMove(name string) (func(), error) {
 	if err := j.mustHaveRoom(to, from); err != nil {
 		return nil, err
 	}
-	if to.now != nil && (to.now.data != "" || to.now.doc != nil && to.now.doc.edited) {
+	if to.now != nil && !to.now.empty() {
 		if !j.opts.Overwrite {
 			return nil, j.refuse(Exists, fmt.Sprintf("it cannot be moved to %s, which exists. Choose another name, or delete that file first.", quote.Path(name)))
 		}
-		j.note("overwrote %s", quote.Path(name))
+		j.note(0, "moving it overwrote %s", quote.Path(name))
 	}
 	return func() {
 		j.set(from, nil)

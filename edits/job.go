@@ -136,9 +136,9 @@ func destinationOf(e Edit) string {
 	return ""
 }
 
-// note completes a sentence whose subject is the edit.
-func (j *job) note(format string, args ...any) {
+// note records something that was not plain about the edit, or one of its hunks.
+func (j *job) note(hunk int, format string, args ...any) {
 	if len(j.notes) <= maxNotes {
-		j.notes = append(j.notes, j.subject(0)+" "+fmt.Sprintf(format, args...)+".")
+		j.notes = append(j.notes, j.subject(hunk)+": "+fmt.Sprintf(format, args...)+".")
 	}
 }

@@ -93,7 +93,7 @@ func (p *placer) pin(h *hunk) {
 	case len(h.Anchors) > 0:
 	case p.opts.FirstMatch:
 		h.fixed = end
-		p.note("has a hunk (%d) with no old lines, which was put at the end", h.number)
+		p.note(h.number, "has no old lines, and was put at the end")
 	default:
 		p.reject(h, p.unplaceable(d, h))
 	}
@@ -152,7 +152,7 @@ func (p *placer) choose(h *hunk, found []extent) {
 	switch {
 	case len(found) < 2:
 	case p.opts.FirstMatch:
-		p.note("has a hunk (%d) that fits several places; the first, at line %d, was taken", h.number, p.d.number(h.at.start))
+		p.note(h.number, "fits several places; the first, at line %d, was taken", p.d.number(h.at.start))
 	default:
 		p.reject(h, p.ambiguousHunk(p.d, h, found, len(p.refusals)))
 	}
@@ -161,7 +161,7 @@ func (p *placer) choose(h *hunk, found []extent) {
 func (p *placer) noteMoved(h *hunk) {
 	if h.Start > 0 && h.fixed == nil {
 		if line := p.d.Line(h.at.start); line != h.Start {
-			p.note("has a hunk (%d) that named line %d, but matches at line %d", h.number, h.Start, line)
+			p.note(h.number, "named line %d, but matches at line %d", h.Start, line)
 		}
 	}
 }
@@ -180,7 +180,7 @@ func (p *placer) findMisses(hunks []*hunk) {
 			p.reject(h, p.misplaced(p.d, h, elsewhere))
 			continue
 		}
-		refusal, fix := p.notFound(p.d, miss{reading: h.reading, hunk: h, refused: len(p.refusals), allows: func(at extent) bool {
+		refusal, fix := p.notFound(p.d, miss{reading: h.reading, hunk: h, refused: len(p.refusals), noFix: h.oldNoEOL || h.newNoEOL, allows: func(at extent) bool {
 			guided := hunk{Hunk: h.Hunk, guides: h.guides, anchorsAt: h.anchorsAt, reading: reading{pattern: pattern{text: p.d.Slice(at.start, at.end), literal: true}}}
 			return (!h.atEnd() || at.end == p.d.Len()) && len(p.candidates(&guided, p.d.from(0), 1)) > 0
 		}})
@@ -222,7 +222,7 @@ func (p *placer) checkGuide(h *hunk, pos int) int {
 			}
 		}
 	}
-	refusal, _ := p.notFound(p.d, miss{reading: h.reading, hunk: h, refused: len(p.refusals)})
+	refusal, _ := p.notFound(p.d, miss{reading: h.reading, hunk: h, refused: len(p.refusals), noFix: true})
 	p.reject(h, refusal)
 	return pos
 }

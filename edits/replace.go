@@ -45,9 +45,9 @@ func (j *job) replace(e Replace) error {
 		case len(matches) > 1 && !j.opts.FirstMatch:
 			return j.ambiguous(d, d.findUpTo(nil, rd.pattern, d.from(0), maxCandidates+1), e)
 		case len(matches) > 1:
-			j.note("fits several places; the first, at line %d, was taken", d.number(matches[0].start))
+			j.note(0, "fits several places; the first, at line %d, was taken", d.number(matches[0].start))
 		case e.Line > 0:
-			j.note("named line %d, but its one match is at line %d", e.Line, d.number(matches[0].start))
+			j.note(0, "named line %d, but its one match is at line %d", e.Line, d.number(matches[0].start))
 		}
 	}
 	j.splices = d.rewrite(j.splices[:0], &rd, matches[0])
@@ -119,7 +119,7 @@ func (j *job) replaceMany(file *entry, d *document, e Replace, rd reading) error
 	case count == 0 && e.All:
 		return j.fixOrRefuse(file, d, rd)
 	case count == 0:
-		refusal, _ := j.notFound(d, miss{reading: rd, several: true})
+		refusal, _ := j.notFound(d, miss{reading: rd, noFix: true})
 		return refusal
 	case !e.All && count > e.Count:
 		return j.ambiguous(d, matches, e)

@@ -33,7 +33,7 @@ func (j *job) excerpt(e *entry, a action) {
 	cut := func() string { return strings.Clone(d.Slice(from, max(min(d.Len()-below, d.size()), from))) }
 	c := &j.step.Change
 	c.Before.Data = cut()
-	if !e.before.Exists && e.now.origin == nil && !d.edited && d.Len() == 0 {
+	if !e.before.Exists && e.now.origin == nil && d.revision == 0 && d.Len() == 0 {
 		c.Before = File{Path: file.Path}
 	}
 	d.perform(a)

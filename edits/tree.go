@@ -43,6 +43,13 @@ type content struct {
 
 func (c *content) isLink() bool { return c != nil && c.mode&fs.ModeSymlink != 0 }
 
+func (c *content) empty() bool {
+	if c.doc != nil {
+		return c.doc.empty()
+	}
+	return c.data == ""
+}
+
 // lookup returns the entry for a clean name, without following a link at its end.
 func (t *tree) lookup(name string) (*entry, error) {
 	load := t.src.Load

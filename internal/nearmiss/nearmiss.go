@@ -1,0 +1,121 @@
+// Package nearmiss explains why an edit's old text is not in a file: where it
+// was probably meant to go, how it differs, and, if nothing is left to guess,
+// what the edit should have been. A wrong fix is far worse than none, so every
+// doubt ends in no fix.
+//
+// Texts have LF endings. The cost is a few passes over the file, plus work
+// that is bounded by the size of the edit.
+package nearmiss
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/patchkit/patchkit/internal/search"
+)
+
+// An Edit is a replacement whose old text did not match.
+type Edit struct {
+	Old, New   string
+	WholeLines bool
+}
+
+// Causes is a set of ways in which old text differs from the file.
+type Causes uint
+
+// The causes. All but Misremembered are mechanical.
+const (
+	LineNumbers Causes = 1 << iota
+	Escaping
+	Indentation
+	Tabs
+	TrailingSpace
+	BlankLines
+	Typography
+	Normalization
+	Misremembered
+)
+
+// A Report says what became of an edit.
+type Report struct {
+	// Start and End bound the closest region. End is 0 if nothing is close.
+	Start, End int
+	Difference *Difference
+	// Causes is 0 unless they account for the whole difference.
+	Causes Causes
+	// Rivals are the starts of the regions that fit, if several do.
+	Rivals []int
+	// Fix, if set, is the text to put in place of the region.
+	Fix *string
+}
+
+// A Difference is the first line at which old text and a region part.
+type Difference struct {
+	At        int // an offset in the file's line
+	Sent, Has string
+	// Extra says that the file has no line for Sent, and Omitted that the old
+	// text has none for Has.
+	Extra, Omitted bool
+}
+
+// maxFits bounds the regions that are examined line by line.
+const maxFits = 64
+
+// Explain finds what e was meant to match.
+func (t *Text) Explain(e Edit) Report {
+	readings := unwrap(e)
+	var fits []*layout
+	complete := true
+	for _, r := range readings {
+		found, all := t.fits(r)
+		complete = complete && all
+		for _, l := range found {
+			if !slices.ContainsFunc(fits, func(f *layout) bool { return f.start < l.end && l.start < f.end && f.edit != l.edit }) {
+				fits = append(fits, l)
+			}
+		}
+	}
+	if len(fits) == 0 {
+		return t.closest(readings)
+	}
+	report := fits[0].report()
+	if len(fits) > 1 {
+		for _, l := range fits {
+			report.Rivals = append(report.Rivals, l.start)
+		}
+	} else if complete {
+		report.Fix = fits[0].fix()
+	}
+	return report
+}
+
+// fits returns the regions that differ from the old text only mechanically, and
+// whether those are all of them.
+func (t *Text) fits(r *reading) (fits []*layout, complete bool) {
+	wanted := skeleton(r.old)
+	if wanted == "" {
+		return nil, true
+	}
+	var finder search.Finder
+	finder.Init(wanted, len(t.skeleton))
+	// Most hits of a short text are inside longer lines, and cost little.
+	budget := 1 << 22
+	complete = search.Each(&finder, t.skeleton, func(at int) bool {
+		start, end := t.locate(at, at+len(wanted))
+		if l := t.layOut(r, start, end); l != nil && l.mechanical() {
+			fits = append(fits, l)
+		}
+		budget -= end - start + checkpoint
+		return len(fits) < maxFits && budget > 0
+	})
+	return fits, complete
+}
+
+// PartOf reports whether part is in text, white space and typography aside.
+func PartOf(part, text string) bool {
+	if strings.Contains(text, part) {
+		return true
+	}
+	p, s := skeleton(part), skeleton(text)
+	return len(p) < len(s) && strings.Contains(s, p)
+}

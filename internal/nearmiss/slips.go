@@ -1,0 +1,178 @@
+package nearmiss
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/patchkit/patchkit/internal/align"
+)
+
+// slips is what the bodies of the old lines show of how the model miscopies.
+type slips struct {
+	causes   Causes
+	trailing bool // it adds trailing space
+	// fancy and plain have the ASCII characters whose typographic kin it wrote
+	// in their place, and the reverse.
+	fancy, plain string
+	form         *norm.Form        // the file's, where it used the other
+	gaps         map[string]string // what the file has for runs of space inside lines
+}
+
+// units splits text into runs of white space and single characters, each with its accents.
+func units(s string) (list []string) {
+	for s != "" {
+		n := len(s) - len(strings.TrimLeftFunc(s, unicode.IsSpace))
+		if n == 0 {
+			n = max(norm.NFC.NextBoundaryInString(s, true), 1)
+		}
+		n = len(s) - len(strings.TrimLeftFunc(s[n:], zeroWidth))
+		if r, _ := utf8.DecodeRuneInString(s); zeroWidth(r) && n < len(s) {
+			n += max(norm.NFC.NextBoundaryInString(s[n:], true), 1)
+		}
+		list, s = append(list, s[:n]), s[n:]
+	}
+	return list
+}
+
+func plainText(s string) string {
+	return strings.Map(func(r rune) rune {
+		if zeroWidth(r) {
+			return -1
+		}
+		return plain(r)
+	}, s)
+}
+
+// compare reports whether two bodies differ only mechanically.
+func (s *slips) compare(sent, has string) bool {
+	a, b := units(sent), units(has)
+	if len(a) != len(b) {
+		return false
+	}
+	for i, x := range a {
+		switch y := b[i]; {
+		case x == y:
+		case plainText(x) == plainText(y):
+			s.causes |= Typography
+			if ascii := plainText(x); x == ascii {
+				s.plain += ascii
+			} else if y == ascii {
+				s.fancy += ascii
+			}
+		case norm.NFC.String(x) == norm.NFC.String(y):
+			s.causes |= Normalization
+			if s.form = new(norm.NFD); norm.NFC.IsNormalString(y) {
+				*s.form = norm.NFC
+			}
+		case blank(x) && blank(y) && strings.Contains(x+y, "\t"):
+			s.causes |= Tabs
+			if s.gaps == nil {
+				s.gaps = make(map[string]string)
+			}
+			if known, ok := s.gaps[x]; ok && known != y || x == " " {
+				y = "" // it stands for several things
+			}
+			s.gaps[x] = y
+		default:
+			return false
+		}
+	}
+	return true
+}
+
+// mergeBody makes in has the change that turns sent into wanted, all of them bodies.
+func (m *merger) mergeBody(sent, wanted, has string) string {
+	if sent == wanted {
+		return has
+	}
+	a, b, own := units(sent), units(wanted), units(has)
+	if len(a) != len(own) {
+		return m.doubt()
+	}
+	// By words, so that chance letters do not split the change.
+	wordsA, endsA := words(a)
+	wordsB, endsB := words(b)
+	var out strings.Builder
+	done := 0
+	for _, s := range align.Tokens(wordsA, wordsB) {
+		out.WriteString(strings.Join(own[done:endsA[s.OldStart]], ""))
+		out.WriteString(m.cleanUnits(b, endsB[s.NewStart], endsB[s.NewEnd]))
+		done = endsA[s.OldEnd]
+	}
+	return out.String() + strings.Join(own[done:], "")
+}
+
+// words joins units into words; starts[i] is the unit at which word i starts.
+func words(units []string) (list []string, starts []int) {
+	for i := 0; i < len(units); {
+		start := i
+		for i++; i < len(units) && startsWord(units[start]) && startsWord(units[i]); {
+			i++
+		}
+		list, starts = append(list, strings.Join(units[start:i], "")), append(starts, start)
+	}
+	return list, append(starts, len(units))
+}
+
+func startsWord(s string) bool {
+	r, _ := utf8.DecodeRuneInString(s)
+	return isWord(r)
+}
+
+func (m *merger) cleanBody(body string) string {
+	if m.slips.causes == 0 {
+		return body
+	}
+	list := units(body)
+	return m.cleanUnits(list, 0, len(list))
+}
+
+// cleanUnits takes the old text's slips off list[from:to], which is new text.
+func (m *merger) cleanUnits(list []string, from, to int) string {
+	out := slices.Clone(list[from:to])
+	for i, unit := range out {
+		ascii := plainText(unit)
+		switch gap, known := m.slips.gaps[unit]; {
+		case known && gap != "":
+			out[i] = gap
+		case known || m.slips.gaps != nil && blank(unit) && unit != " ":
+			m.doubt()
+		case ascii == "":
+		case ascii != unit && sameFamily(m.slips.fancy, ascii):
+			if out[i] = ascii; strings.Contains(m.nearby, unit) {
+				m.doubt() // the file has both
+			}
+		case (unit == "'" || unit == `"`) && sameFamily(m.slips.plain, unit) && !strings.Contains(m.nearby, unit):
+			out[i] = curl(unit, from+i == 0 || blank(list[from+i-1]) || strings.Contains(`([{"'-–—`, list[from+i-1]))
+		case unit == "-" && strings.Contains(m.slips.plain, unit) && !strings.Contains(m.nearby, " - ") &&
+			0 < from+i && from+i+1 < len(list) && list[from+i-1] == " " && list[from+i+1] == " ":
+			m.doubt() // a dash, but which
+		case m.slips.form != nil:
+			out[i] = m.slips.form.String(unit)
+		}
+	}
+	return strings.Join(out, "")
+}
+
+// sameFamily reports whether seen has c; either quote counts for the other.
+func sameFamily(seen, c string) bool {
+	if c == "'" || c == `"` {
+		return strings.ContainsAny(seen, `'"`)
+	}
+	return (c == "-" || blank(c)) && strings.Contains(seen, c[:1])
+}
+
+func curl(quote string, opens bool) string {
+	marks := []string{"’", "‘"}
+	if quote == `"` {
+		marks = []string{"”", "“"}
+	}
+	if opens {
+		return marks[1]
+	}
+	return marks[0]
+}

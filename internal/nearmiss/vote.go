@@ -1,0 +1,70 @@
+package nearmiss
+
+import (
+	"encoding/binary"
+	"slices"
+	"strings"
+)
+
+const (
+	maxVoted    = 16   // places that are worth a closer look
+	maxVoter    = 2048 // bytes of the old text that vote
+	bucketShift = 3
+)
+
+// vote returns the offsets in the skeleton where wanted most likely starts.
+// Each gram that the two share votes for the start that would line them up.
+func (t *Text) vote(wanted string) []int {
+	wanted = wanted[:min(len(wanted), maxVoter)]
+	size := min(max(len(wanted)/4, 3), 8)
+	if len(wanted) < size || len(t.skeleton) < size {
+		if at := strings.Index(t.skeleton, wanted); at >= 0 && wanted != "" {
+			return []int{at}
+		}
+		return nil
+	}
+	const tableBits = 14
+	mask := ^uint64(0) >> (64 - 8*size)
+	var grams [1 << tableBits]uint64
+	var offsets [1 << tableBits]uint16
+	slot := func(gram uint64) uint64 { return gram * 0x9E3779B97F4A7C15 >> (64 - tableBits) }
+	for i := len(wanted) - size; i >= 0; i-- {
+		g := gramAt(wanted, i) & mask
+		grams[slot(g)], offsets[slot(g)] = g, uint16(i)
+	}
+	// An odd stride, so that it does not fall into step with repeated text.
+	stride := min(len(t.skeleton)>>21, len(wanted)/8) | 1
+	votes := make([]uint16, (len(t.skeleton)+maxVoter)>>bucketShift+2)
+	for at := 0; at+size <= len(t.skeleton); at += stride {
+		if g := gramAt(t.skeleton, at) & mask; grams[slot(g)] == g {
+			votes[(at+maxVoter-int(offsets[slot(g)]))>>bucketShift]++
+		}
+	}
+	type peak struct{ bucket, score int }
+	var peaks []peak
+	for i := 1; i+1 < len(votes); i++ {
+		if votes[i] <= votes[i-1] || votes[i] < votes[i+1] {
+			continue
+		}
+		p := peak{i, int(votes[i-1]) + int(votes[i]) + int(votes[i+1])}
+		if len(peaks) < maxVoted || p.score > peaks[maxVoted-1].score {
+			at, _ := slices.BinarySearchFunc(peaks, p, func(q, p peak) int { return 2*(p.score-q.score) - 1 })
+			peaks = slices.Insert(peaks, at, p)
+			peaks = peaks[:min(len(peaks), maxVoted)]
+		}
+	}
+	starts := make([]int, len(peaks))
+	for i, p := range peaks {
+		starts[i] = min(max(p.bucket<<bucketShift-maxVoter+1<<bucketShift-1, 0), len(t.skeleton)-1)
+	}
+	return starts
+}
+
+func gramAt(s string, at int) uint64 {
+	if at+8 <= len(s) {
+		return binary.LittleEndian.Uint64([]byte(s[at : at+8]))
+	}
+	var last [8]byte
+	copy(last[:], s[at:])
+	return binary.LittleEndian.Uint64(last[:])
+}
