@@ -30,14 +30,12 @@ type jsonReader struct {
 }
 
 // opensJSON reports whether the bracket at offset i starts an object with a
-// key, or a list of such.
-func (p *parser) opensJSON(i int) bool {
+// key, or a list of such. First on its line, it may also be empty or cut off.
+func (p *parser) opensJSON(i int, leads bool) bool {
 	in := p.in
-	start := i
 	if in.text[i] == '[' {
-		i = in.span(i+1, jsonSpace)
-		if c, _ := in.at(i); c == ']' && start == 0 && i > 1 && !p.begun {
-			p.found = true // an empty list, spaced out
+		if i = in.span(i+1, jsonSpace); in.has(i, "]") {
+			return leads
 		}
 	}
 	if in.has(i, "{") {
@@ -46,7 +44,7 @@ func (p *parser) opensJSON(i int) bool {
 		}
 	}
 	_, more := in.at(i)
-	return !more && strings.TrimSpace(in.text[:start]) == ""
+	return !more && leads
 }
 
 // strayKey doubts the quote at offset i if it starts a key of an edit: that is
@@ -93,10 +91,22 @@ func (p *parser) json(leads bool) error {
 			err = r.outermost(r.top)
 		}
 	}
-	broken, ok := errors.AsType[*jsonError](err)
-	if !ok {
-		return err
+	if broken, ok := errors.AsType[*jsonError](err); ok {
+		return r.brokeOff(broken, leads)
 	}
+	switch {
+	case err != nil:
+	case r.top == nil:
+		p.emptyList = p.emptyList || in.head().trimmed() == ""
+	case r.sure && in.has(0, ",") && in.has(in.span(1, jsonSpace), `"`):
+		return p.syntax(in.head(), "has a key after the bracket that ends the edit", r.top.tool().form())
+	}
+	return err
+}
+
+// brokeOff refuses malformed JSON if it was meant as an edit, or may have been.
+func (r *jsonReader) brokeOff(broken *jsonError, leads bool) error {
+	p, in := r.p, r.in
 	if r.top != nil {
 		p.file = r.top.path()
 	}

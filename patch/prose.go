@@ -21,6 +21,8 @@ type surroundings struct {
 	doubts map[Format]*edits.Refusal
 	// wreck is set from a malformed frame to the next, to report it once.
 	wreck bool
+	// emptyList is set by a line "[]", which is the answer if nothing else is.
+	emptyList bool
 }
 
 // passed notes that a patch or a JSON value was consumed.
@@ -68,8 +70,7 @@ func (p *parser) prose() error {
 			in.skip(l.size)
 			return p.note(l)
 		case c == '{' || c == '[':
-			if p.opensJSON(i) {
-				leads := !long && strings.TrimSpace(in.text[:i]) == ""
+			if leads := !long && strings.TrimRight(in.text[:i], " \t") == ""; p.opensJSON(i, leads) {
 				in.skip(i)
 				return p.json(leads)
 			}
@@ -81,11 +82,13 @@ func (p *parser) prose() error {
 	}
 }
 
+// proseStops are the bytes that end a line, or may start JSON or a key.
+var proseStops = [256]bool{'\n': true, '{': true, '[': true, '"': true, '\'': true}
+
 // plainPrefix counts the leading bytes of s that prose need not look at.
 func plainPrefix(s string) int {
-	stops := [256]bool{'\n': true, '{': true, '[': true, '"': true, '\'': true}
 	for i := range len(s) {
-		if stops[s[i]] {
+		if proseStops[s[i]] {
 			return i
 		}
 	}
@@ -113,14 +116,14 @@ func (p *parser) note(l line) error {
 		p.above = text
 	}
 	switch {
-	case text == "[]":
-		p.found = true
 	case text[0] == '{':
 		return p.doubt(Frames, func() error { return p.syntax(l, "is not valid JSON", Frames.form()) })
 	case (p.fence.info == "diff" || p.fence.info == "patch") && isChange(l.text):
 		return p.doubt(Unified, func() error { return p.syntax(l, "is a changed line outside any hunk", Unified.form()) })
+	case text[0] == 'B' || text[0] == 'S':
+		return p.unsupportedNotice(l)
 	}
-	return p.unsupportedNotice(l)
+	return nil
 }
 
 // contextRange is the line that starts a hunk of diff -c.
@@ -183,8 +186,13 @@ func (p *parser) finish() error {
 	if p.found {
 		return nil
 	}
-	if refusal := cmp.Or(p.doubts[Edits], p.doubts[""]); refusal != nil && (p.format == "" || p.format == Edits) {
-		return refusal
+	if p.format == "" || p.format == Edits {
+		if refusal := cmp.Or(p.doubts[Edits], p.doubts[""]); refusal != nil {
+			return refusal
+		}
+		if p.emptyList {
+			return nil
+		}
 	}
 	advice := p.format.form()
 	switch text := p.first.trimmed(); {

@@ -250,6 +250,7 @@ func BenchmarkGrowth(b *testing.B) {
 		{"one-line", "", "x"},
 		{"braces", "", `{"a":`},
 		{"json-and-markers", "", `{"a":1}--- `},
+		{"indented-brackets", "", strings.Repeat(" ", 20_000) + strings.Repeat("[", 20_000) + "\n"},
 		{"headers", "", "--- a\n"},
 		{"blocks", "", block},
 		{"dividers", "f\n<<<<<<< SEARCH\n", "=======\n"},

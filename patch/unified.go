@@ -137,6 +137,7 @@ func (p *parser) diffHunk(f *fileHeader) (diffHunk, error) {
 		// The counts are input, and so cannot be trusted with much memory.
 		h.lines = make([]edits.Line, 0, min(h.ranges.old+h.ranges.new, max(h.ranges.old, h.ranges.new)+4, 32))
 	}
+	p.takeCounted(&h)
 	l := p.in.head()
 	for ; !l.eof() && isBody(l.text) && !p.endsHunk(f, &h, l); l = p.in.head() {
 		if err := p.take(&h.body, l); err != nil {
@@ -149,6 +150,20 @@ func (p *parser) diffHunk(f *fileHeader) (diffHunk, error) {
 		h.keepBlanks(old)
 	}
 	return h, p.checkHunkEnd(&h, l)
+}
+
+// takeCounted consumes the lines that h's counts wait for, while they have
+// arrived and leave no doubt. For git's own diffs that is nearly every line.
+func (p *parser) takeCounted(h *diffHunk) {
+	in := p.in
+	for in.margin == "" && !in.crlf && (h.old < h.ranges.old || h.new < h.ranges.new) {
+		end := strings.IndexByte(in.text, '\n')
+		if end < 1 || in.text[0] != ' ' && !hasSign(in.text) || strings.HasPrefix(in.text, "--- ") {
+			return
+		}
+		h.add(edits.Op(in.text[0]), in.keep(in.text[1:end]))
+		in.skip(end + 1)
+	}
 }
 
 // checkHunkEnd refuses h if it is empty or cut off. The line after it is l.

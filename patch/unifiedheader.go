@@ -141,15 +141,13 @@ func (p *parser) gitLines(f *fileHeader) error {
 	}
 }
 
-func gitKeys() [13]string {
-	return [...]string{
-		"index ", "old mode ", "new mode ", "new file mode ", "deleted file mode ", "rename from ", "rename to ",
-		"similarity index ", "dissimilarity index ", "copy from ", "copy to ", "Binary files ", "GIT binary patch",
-	}
+var gitKeys = [...]string{
+	"index ", "old mode ", "new mode ", "new file mode ", "deleted file mode ", "rename from ", "rename to ",
+	"similarity index ", "dissimilarity index ", "copy from ", "copy to ", "Binary files ", "GIT binary patch",
 }
 
 func gitLine(text string) (key, value string) {
-	for _, key := range gitKeys() {
+	for _, key := range gitKeys {
 		if value, ok := strings.CutPrefix(text, key); ok {
 			return key, value
 		}
@@ -159,7 +157,7 @@ func gitLine(text string) (key, value string) {
 
 // isGitLineStart reports whether a header line could start with text.
 func isGitLineStart(text string) bool {
-	for _, key := range gitKeys() {
+	for _, key := range gitKeys {
 		if isStartOf(text, key) {
 			return true
 		}
