@@ -1,0 +1,90 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"unicode"
+	"unicode/utf16"
+
+	"github.com/patchkit/patchkit/diffgen"
+	"github.com/patchkit/patchkit/edits"
+	"github.com/patchkit/patchkit/internal/quote"
+)
+
+// An output gives a program exact text, and a terminal nothing that it would obey.
+type output struct {
+	w               io.Writer
+	terminal, color bool
+	// failure is the first error of a write.
+	failure error
+}
+
+func outputTo(f *os.File) *output {
+	terminal := isTerminal(f)
+	return &output{w: f, terminal: terminal, color: terminal && os.Getenv("TERM") != "dumb" && showsColor(f)}
+}
+
+// raw writes text as it is.
+func (o *output) raw(text string) {
+	if o.failure == nil {
+		_, o.failure = io.WriteString(o.w, text)
+	}
+}
+
+// line writes text, which may hold anything, and a newline.
+func (o *output) line(text string) {
+	if o.terminal {
+		lines := strings.Split(text, "\n")
+		for i, line := range lines {
+			lines[i] = quote.Visible(line)
+		}
+		text = strings.Join(lines, "\n")
+	}
+	o.raw(text + "\n")
+}
+
+func (o *output) notes(notes []string) {
+	for _, note := range notes {
+		o.line("Note: " + note)
+	}
+}
+
+func (o *output) style() *diffgen.Options { return &diffgen.Options{Color: o.color} }
+
+func (o *output) preview(plan *edits.Plan) { o.raw(diffgen.Preview(plan, o.style())) }
+
+// json writes v on one line.
+func (o *output) json(v any) {
+	if o.failure != nil {
+		return
+	}
+	var text strings.Builder
+	to := o.w
+	if o.terminal {
+		to = &text
+	}
+	encoder := json.NewEncoder(to)
+	encoder.SetEscapeHTML(false)
+	if o.failure = encoder.Encode(v); o.terminal {
+		o.raw(escapeJSON(text.String()))
+	}
+}
+
+// escapeJSON escapes what JSON lets pass but a terminal obeys, such as C1
+// controls and bidirectional marks.
+func escapeJSON(text string) string {
+	var b strings.Builder
+	for _, r := range text {
+		if r == '\n' || unicode.IsPrint(r) {
+			b.WriteRune(r)
+			continue
+		}
+		for _, unit := range utf16.AppendRune(nil, r) {
+			fmt.Fprintf(&b, `\u%04x`, unit)
+		}
+	}
+	return b.String()
+}
