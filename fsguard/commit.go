@@ -1,0 +1,197 @@
+package fsguard
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+
+	"github.com/patchkit/patchkit/edits"
+	"github.com/patchkit/patchkit/fsguard/internal/history"
+	"github.com/patchkit/patchkit/fsguard/internal/journal"
+	"github.com/patchkit/patchkit/fsguard/internal/record"
+	"github.com/patchkit/patchkit/fsguard/internal/tree"
+	"github.com/patchkit/patchkit/internal/quote"
+)
+
+// A Result says what was done.
+type Result struct {
+	// ID names the entry in the history, if that is on.
+	ID string
+	// Written has the files as they are now, after formatting.
+	Written *edits.Plan
+	// Backups gives, for each path that had a file, where that version is kept:
+	// relative to the root, or absolute if outside it.
+	Backups map[string]string
+	// Notes tell what was not plain about the writing. Those about the edits are in Written.
+	Notes []string
+}
+
+// Commit writes plan, whole or not at all. It takes the lock, which it waits for
+// until ctx ends, repeats [Root.Check], writes, and runs the steps of [Options].
+// A file whose content changed since the plan was made is [edits.Stale].
+func (r *Root) Commit(ctx context.Context, plan *edits.Plan) (*Result, error) {
+	return r.locked(ctx, func(res *Result) error { return r.commit(ctx, plan, res) })
+}
+
+// Apply resolves list and commits it under one lock, so that edits made in
+// parallel all land. The options may be nil.
+func (r *Root) Apply(ctx context.Context, list []edits.Edit, o *edits.Options) (*Result, error) {
+	return r.locked(ctx, func(res *Result) error {
+		plan, err := edits.Resolve(r, list, o)
+		if err != nil {
+			return err
+		}
+		return r.commit(ctx, plan, res)
+	})
+}
+
+// WriteFile commits data as the content of name, and makes its folders. As with
+// [os.WriteFile], a link is followed, and perm is only for a new file.
+func (r *Root) WriteFile(ctx context.Context, name string, data []byte, perm fs.FileMode) error {
+	_, err := r.locked(ctx, func(res *Result) error {
+		before, err := r.follow(name)
+		switch {
+		case err != nil:
+			return err
+		case !before.Mode.IsRegular():
+			return notRegular(name, before.Mode)
+		case int64(len(data)) > r.opts.MaxFileBytes:
+			return wouldBeTooLarge(name, len(data), r.opts.MaxFileBytes)
+		case before.Exists && before.Data == string(data):
+			return nil
+		case before.Exists:
+			perm = before.Mode
+		default:
+			perm = perm.Perm()
+		}
+		after := edits.File{Path: before.Path, Exists: true, Mode: perm, Data: string(data)}
+		plan, err := edits.NewPlan(edits.Change{Before: before, After: after})
+		if err != nil {
+			return err
+		}
+		return r.commit(ctx, plan, res)
+	})
+	return err
+}
+
+// locked calls write under the lock, once any unfinished commit is rolled back.
+func (r *Root) locked(ctx context.Context, write func(*Result) error) (*Result, error) {
+	unlock, err := r.tree.Lock(ctx)
+	if err != nil {
+		return nil, forCaller(err)
+	}
+	defer unlock()
+	res := &Result{}
+	if _, err = r.recoverInto(res); err == nil {
+		err = write(res)
+	}
+	if err != nil {
+		return nil, forCaller(err)
+	}
+	return res, nil
+}
+
+func (r *Root) commit(ctx context.Context, plan *edits.Plan, res *Result) error {
+	changes := plan.Changes()
+	batch, err := r.dryRun(changes)
+	if err != nil {
+		return err
+	}
+	first, err := r.baseline(ctx)
+	if err != nil {
+		return err
+	}
+	var entry *history.Entry
+	err = r.atomically(ctx, batch, func(j *journal.Journal) error {
+		if err := r.runSteps(ctx, first, batch.Writes, j.Append); err != nil {
+			return err
+		}
+		if res.Written, err = asWritten(changes, batch.Writes); err != nil {
+			return err
+		}
+		entry, err = r.addEntry(j.Token, batch)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	res.Notes = append(res.Notes, splitLinks(batch)...)
+	r.finishEntry(entry, res)
+	return nil
+}
+
+// atomically writes batch and calls then. If either fails, it rolls back.
+func (r *Root) atomically(ctx context.Context, batch *record.Batch, then func(*journal.Journal) error) error {
+	j, err := journal.Begin(r.tree, batch)
+	if err != nil {
+		return err
+	}
+	if err = j.Apply(ctx); err == nil {
+		err = then(j)
+	}
+	if err == nil {
+		err = j.Commit()
+	}
+	if err == nil {
+		return nil
+	}
+	if moved, ok := errors.AsType[*journal.StaleError](err); ok {
+		err = stale(moved.Path)
+	}
+	report, failure := r.rollBack(j)
+	if failure != nil {
+		// Not a refusal any more: that would say that nothing was written.
+		return fmt.Errorf("the files are not restored yet, and the next write will try again: %w; the commit failed with: %s", failure, err.Error())
+	}
+	return withWritten(err, report.Spared)
+}
+
+// withWritten adds to err that some files keep the changes.
+func withWritten(err error, written []string) error {
+	var refused refusals
+	switch {
+	case len(written) == 0:
+		return err
+	case refused.add(err) == nil:
+		return &edits.Error{Refusals: refused, Written: written}
+	}
+	return fmt.Errorf("%w; not restored, because someone else changed them: %s", err, quote.List(written, 20))
+}
+
+// asWritten returns the plan of changes, with the content and modes that writes left.
+func asWritten(changes []edits.Change, writes []record.Write) (*edits.Plan, error) {
+	byPath := make(map[string]*record.Write, len(writes))
+	for i := range writes {
+		byPath[writes[i].After.Path] = &writes[i]
+	}
+	for i := range changes {
+		c := &changes[i]
+		after := byPath[c.After.Path].After
+		if after.Data != c.After.Data {
+			c.Spans = nil
+		}
+		c.Before.Mode = byPath[c.Before.Path].Before.Mode
+		c.After.Mode, c.After.Data = after.Mode, after.Data
+	}
+	return edits.NewPlan(changes...)
+}
+
+// splitLinks tells of the files that no longer share their content with another name.
+func splitLinks(batch *record.Batch) (notes []string) {
+	moved := map[string]bool{}
+	for _, w := range batch.Writes {
+		moved[w.From] = true
+	}
+	for _, w := range batch.Writes {
+		if w.Before.Links > 1 && (w.After.Exists || moved[w.Before.Path]) {
+			notes = append(notes, quote.Path(w.Before.Path)+" was a hard link. Its other names keep the old content, and are separate files now.")
+		}
+	}
+	return notes
+}
+
+// public returns f as package edits sees it.
+func public(f tree.File) edits.File {
+	return edits.File{Path: f.Path, Exists: f.Exists, Mode: f.Mode, Data: f.Data}
+}

@@ -1,0 +1,98 @@
+package fsguard
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/patchkit/patchkit/edits"
+	"github.com/patchkit/patchkit/fsguard/internal/record"
+	"github.com/patchkit/patchkit/internal/align"
+)
+
+// Check is the dry run: it refuses what [Root.Commit] would refuse before it
+// writes, and takes no lock. Call it before asking the user.
+func (r *Root) Check(plan *edits.Plan) error {
+	_, err := r.dryRun(plan.Changes())
+	return forCaller(err)
+}
+
+func (r *Root) dryRun(changes []edits.Change) (*record.Batch, error) {
+	batch, _, err := r.admit(&draft{root: r}, changes, spent{files: len(changes)})
+	if err != nil {
+		return nil, err // checks would quote files that may be denied
+	}
+	return batch, r.runChecks(changes)
+}
+
+// spent is what counts against the budgets.
+type spent struct{ files, lines int }
+
+// admit prepares changes, and adds their lines to a total that must stay in budget.
+func (r *Root) admit(d *draft, changes []edits.Change, total spent) (*record.Batch, spent, error) {
+	if len(changes) == 0 {
+		_, nothing := edits.NewPlan()
+		return nil, total, nothing
+	}
+	var refused refusals
+	batch, err := d.prepare(changes)
+	if err := refused.add(err); err != nil {
+		return nil, total, err
+	}
+	if limit := r.opts.MaxFiles; limit > 0 && total.files > limit {
+		refused = append(refused, overBudget("files changed", total.files, limit))
+	}
+	if limit := r.opts.MaxLines; limit > 0 {
+		for _, c := range changes {
+			total.lines += changedLines(c)
+		}
+		if total.lines > limit {
+			refused = append(refused, overBudget("lines added or removed", total.lines, limit))
+		}
+	}
+	return batch, total, refused.err()
+}
+
+func changedLines(c edits.Change) (n int) {
+	before, after := texts(c)
+	for _, s := range align.Lines(before, after) {
+		n += countLines(before[s.OldStart:s.OldEnd]) + countLines(after[s.NewStart:s.NewEnd])
+	}
+	return n
+}
+
+func countLines(s string) int {
+	if s == "" {
+		return 0
+	}
+	return strings.Count(s[:len(s)-1], "\n") + 1
+}
+
+func (r *Root) runChecks(changes []edits.Change) error {
+	var refused refusals
+	for _, c := range changes {
+		for _, check := range r.opts.Checks {
+			if err := refused.add(check(c)); err != nil {
+				refused = append(refused, checkFailed(c.After.Path, r.withoutHostPaths(err)))
+			}
+		}
+	}
+	return refused.err()
+}
+
+// withoutHostPaths returns the text of err with its paths relative to the root.
+func (r *Root) withoutHostPaths(err error) string {
+	text := err.Error()
+	if r.tree.Dir() == "" {
+		return text
+	}
+	paths := r.tree.Paths()
+	// The longer first, in case one contains the other.
+	slices.SortFunc(paths, func(a, b string) int { return len(b) - len(a) })
+	for _, root := range paths {
+		if filepath.Dir(root) != root {
+			text = strings.NewReplacer(root+string(filepath.Separator), "", root+"\n", ".\n", root+" ", ". ").Replace(text + "\n")
+		}
+	}
+	return text
+}

@@ -1,0 +1,196 @@
+// Package journal makes a batch of writes atomic.
+//
+// It first stores a record of the batch with the old versions, then stages the
+// new ones, then moves them into place. Removing the record is the moment that
+// the batch counts; until then it can be rolled back, by this process or the next.
+// The caller holds the tree's lock.
+package journal
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+
+	"github.com/patchkit/patchkit/fsguard/internal/record"
+	"github.com/patchkit/patchkit/fsguard/internal/tree"
+)
+
+// Dir holds the record of the batch under way.
+const Dir = record.Home + "/journal"
+
+// A Journal is a batch that does not count yet.
+type Journal struct {
+	*record.Record
+	tree  *tree.Tree
+	batch *record.Batch // nil if an earlier process left the journal
+	// reached tells for each write whether its path may have changed.
+	reached []bool
+}
+
+// A StaleError says that someone changed a path in the middle of a batch.
+type StaleError struct{ Path string }
+
+func (e *StaleError) Error() string { return e.Path + " changed meanwhile" }
+
+// Begin records b. It changes none of b's files.
+func Begin(t *tree.Tree, b *record.Batch) (*Journal, error) {
+	j := &Journal{tree: t, batch: b, reached: make([]bool, len(b.Writes))}
+	if err := record.MakeHome(t, record.Home); err != nil {
+		_ = j.sweep() // the first fault is the one to tell
+		return nil, err
+	}
+	err := t.Mkdir(Dir, 0o700)
+	if err == nil {
+		j.Record, err = record.Create(t, Dir, record.NewHeader(rand.Text(), ""), b, true)
+	}
+	if err != nil {
+		return nil, errors.Join(err, j.sweep())
+	}
+	return j, nil
+}
+
+// Apply makes the writes, and sets each After.Mode to what the file really has.
+// If it fails, the caller rolls back.
+func (j *Journal) Apply(ctx context.Context) error {
+	t, writes := j.tree, j.batch.Writes
+	err := t.Each(len(writes), func(i int) (err error) {
+		w := &writes[i]
+		if err := ctx.Err(); err != nil || !w.After.Exists {
+			return err
+		}
+		w.After.Mode, err = t.Put(j.temp(w.Folder, i), w.After)
+		w.After.Umask = false
+		return tree.Fault("write", w.After.Path, err)
+	})
+	if err != nil {
+		return err
+	}
+	// What goes, goes first: a folder, or another spelling, may need its name.
+	if err := j.swapAll(false); err != nil {
+		return err
+	}
+	if err := reshape(j.Folders, t.RemoveEmpty, j.mkdir); err != nil {
+		return err
+	}
+	if err := j.swapAll(true); err != nil {
+		return err
+	}
+	return j.syncFolders()
+}
+
+func (j *Journal) mkdir(dir string) error {
+	return staleIfExists(dir, j.tree.Mkdir(dir, j.batch.Modes[dir]))
+}
+
+// reshape removes the folders that were there, deepest first, and then makes the others.
+func reshape(folders record.Folders, remove, create func(dir string) error) error {
+	dirs := slices.Sorted(maps.Keys(folders))
+	for _, dir := range slices.Backward(dirs) {
+		if folders[dir] != 0 {
+			if err := remove(dir); err != nil {
+				return err
+			}
+		}
+	}
+	for _, dir := range dirs {
+		if folders[dir] == 0 {
+			if err := create(dir); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// swapAll makes the writes that leave a file, or those that leave none.
+func (j *Journal) swapAll(leaveFile bool) error {
+	return j.tree.Each(len(j.batch.Writes), func(i int) error {
+		if j.batch.Writes[i].After.Exists != leaveFile {
+			return nil
+		}
+		return j.swap(i)
+	})
+}
+
+func (j *Journal) swap(i int) error {
+	t, w := j.tree, j.batch.Writes[i]
+	name := w.After.Path
+	if !w.Before.Exists {
+		err := t.Publish(j.temp(w.Folder, i), name)
+		j.reached[i] = !errors.Is(err, fs.ErrExist)
+		return staleIfExists(name, err)
+	}
+	// An editor takes no lock, and staging took a while: look once more.
+	info, err := t.Lstat(name)
+	if err != nil {
+		return err
+	}
+	if same, err := t.Holds(tree.Spot{Info: info, Path: name}, w.Before); err != nil {
+		return err
+	} else if !same {
+		return &StaleError{name}
+	}
+	j.reached[i] = true
+	if !w.After.Exists {
+		return t.Remove(name)
+	}
+	return t.Replace(j.temp(w.Folder, i), name)
+}
+
+func staleIfExists(name string, err error) error {
+	if errors.Is(err, fs.ErrExist) {
+		return &StaleError{name}
+	}
+	return err
+}
+
+// temp names the temporary file of write i. The target's name is no part of it,
+// since that may be as long as a name can be.
+func (j *Journal) temp(dir string, i int) string {
+	return path.Join(dir, fmt.Sprintf("%s-%s-%d", record.Home, j.Token, i))
+}
+
+// syncFolders syncs every folder that the batch changes.
+func (j *Journal) syncFolders() error {
+	var dirs []string
+	for _, f := range j.Files {
+		dirs = append(dirs, path.Dir(f.Path))
+	}
+	for dir := range j.Folders {
+		dirs = append(dirs, dir, path.Dir(dir))
+	}
+	// A link may stand where a folder was, and lead anywhere.
+	dirs = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(dirs))), func(dir string) bool {
+		spot, err := j.tree.Peek(dir)
+		return err == nil && !spot.Mode.IsDir()
+	})
+	return j.tree.Sync(dirs...)
+}
+
+// Commit makes the batch count. If it fails, the caller rolls back.
+func (j *Journal) Commit() error {
+	if err := j.tree.Remove(j.Name()); err != nil {
+		return err
+	}
+	if err := j.tree.Sync(Dir); err != nil {
+		return err
+	}
+	_ = j.sweep() // the batch stands, and the next writer sweeps again
+	return nil
+}
+
+// sweep removes the journal's folder.
+func (j *Journal) sweep() error {
+	if home, err := j.tree.Peek(record.Home); err != nil || !home.Mode.IsDir() {
+		return err
+	}
+	if err := j.tree.RemoveAll(Dir); err != nil {
+		return err
+	}
+	return record.TidyHome(j.tree)
+}

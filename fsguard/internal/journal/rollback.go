@@ -1,0 +1,213 @@
+package journal
+
+import (
+	"crypto/rand"
+	"errors"
+	"io/fs"
+	"math"
+	"path"
+
+	"github.com/patchkit/patchkit/fsguard/internal/record"
+	"github.com/patchkit/patchkit/fsguard/internal/tree"
+)
+
+// Find returns the journal that an earlier writer left, or nil. It removes the
+// remains of one that counted, or never began.
+func Find(t *tree.Tree) (*Journal, error) {
+	rec, err := record.Read(t, Dir)
+	if err != nil {
+		return nil, err
+	}
+	j := &Journal{Record: rec, tree: t}
+	if rec == nil {
+		return nil, j.sweep()
+	}
+	return j, nil
+}
+
+// A Report says what a rollback did.
+type Report struct {
+	// Restored and Spared are the files put back, and those that someone else changed.
+	Restored, Spared []string
+	// Kept tells where the old version of a spared file is.
+	Kept map[string]string
+}
+
+// Rollback puts back every file that still holds what the batch wrote. It can
+// be stopped at any point and run again.
+func (j *Journal) Rollback() (*Report, error) {
+	restore, spared, err := j.survey()
+	if err != nil {
+		return nil, err
+	}
+	if err := j.clear(restore); err != nil {
+		return nil, err
+	}
+	report := &Report{Kept: map[string]string{}}
+	for _, i := range restore {
+		if err := j.restore(i); errors.Is(err, fs.ErrExist) {
+			spared = append(spared, j.Files[i])
+		} else if err != nil {
+			return nil, err
+		} else {
+			report.Restored = append(report.Restored, j.Files[i].Path)
+		}
+	}
+	for _, f := range spared {
+		if err := j.spare(f, report); err != nil {
+			return nil, err
+		}
+	}
+	if err := j.syncFolders(); err != nil {
+		return nil, err
+	}
+	return report, j.Commit()
+}
+
+// survey sorts the files, and finds a damaged backup before anything is touched.
+func (j *Journal) survey() (restore []int, spared []*record.File, err error) {
+	inherited := j.batch == nil
+	for i, f := range j.Files {
+		if !inherited && !j.reached[i] {
+			continue
+		}
+		spot, err := j.tree.Peek(f.Path)
+		if err != nil {
+			return nil, nil, err
+		}
+		now, err := record.StateAt(j.tree, spot)
+		switch {
+		case err != nil:
+			return nil, nil, err
+		case now == f.Before:
+			continue
+		case !f.Wrote(now) || inherited && spot.ReadOnly():
+			spared = append(spared, f)
+			continue
+		}
+		if inherited {
+			if err := j.verify(f); err != nil {
+				return nil, nil, err
+			}
+		}
+		restore = append(restore, i)
+	}
+	return restore, spared, nil
+}
+
+func (j *Journal) verify(f *record.File) error {
+	original, err := j.Original(f, math.MaxInt64)
+	// A backup with another hard link may have been edited through that since.
+	if err != nil || original.Links > 1 {
+		return err
+	}
+	return f.Verify(original)
+}
+
+// clear removes what the batch made, and brings back the folders that it removed.
+func (j *Journal) clear(restore []int) error {
+	for i, f := range j.Files {
+		if err := j.removeTemp(i, f.Path); err != nil {
+			return err
+		}
+	}
+	for _, i := range restore {
+		if f := j.Files[i]; !f.Before.Exists() {
+			if err := j.tree.Remove(f.Path); err != nil {
+				return err
+			}
+		}
+	}
+	backwards := record.Folders{}
+	for dir, mode := range j.Folders {
+		backwards[dir] = ^mode & fs.ModeDir
+	}
+	return reshape(backwards, j.tree.RemoveEmpty, func(dir string) error {
+		spot, err := j.tree.Peek(dir)
+		if err != nil || spot.Exists || spot.Blocker != "" || spot.Folder != path.Dir(dir) {
+			return err
+		}
+		return j.tree.Mkdir(dir, j.Folders[dir])
+	})
+}
+
+// removeTemp removes the temporary file of write i. It is beside name, or above
+// the folders that the batch makes.
+func (j *Journal) removeTemp(i int, name string) error {
+	spot, err := j.tree.Peek(name)
+	if err != nil {
+		return err
+	}
+	for dir := spot.Folder; ; dir = path.Dir(dir) {
+		if err := j.tree.Remove(j.temp(dir, i)); err != nil {
+			return err
+		}
+		if _, reshaped := j.Folders[dir]; !reshaped {
+			return nil
+		}
+	}
+}
+
+// restore puts file i back, or returns [fs.ErrExist] if something is in its way.
+func (j *Journal) restore(i int) error {
+	t, f := j.tree, j.Files[i]
+	if !f.Before.Exists() {
+		return nil
+	}
+	if err := t.MkdirAll(path.Dir(f.Path)); err != nil {
+		return err
+	}
+	// A link brings back the very file, with its times and other names, even on a full disk.
+	temp := j.temp(path.Dir(f.Path), i)
+	if f.Before.Link || !t.Link(f.Backup, temp) {
+		original, err := j.Original(f, math.MaxInt64)
+		if err != nil {
+			return err
+		}
+		if _, err := t.Put(temp, original); err != nil {
+			return tree.Fault("restore", f.Path, err)
+		}
+	}
+	now, err := t.Peek(f.Path)
+	switch {
+	case err != nil:
+	case now.IsFile():
+		err = t.Replace(temp, f.Path)
+	default:
+		err = t.Publish(temp, f.Path)
+	}
+	if err := t.Remove(temp); err != nil {
+		return err
+	}
+	return err
+}
+
+// spare moves f's backup out of the journal: it may be the only good copy.
+func (j *Journal) spare(f *record.File, report *Report) error {
+	report.Spared = append(report.Spared, f.Path)
+	if f.Backup == "" {
+		return nil
+	}
+	if info, err := j.tree.Lstat(f.Backup); err != nil || !info.IsFile() {
+		return err
+	}
+	report.Kept[f.Path] = keptName()
+	if err := j.tree.Replace(f.Backup, report.Kept[f.Path]); err != nil {
+		return err
+	}
+	return j.tree.Sync(record.Home)
+}
+
+// Keep saves a version of a file that would otherwise be lost, and says where.
+func Keep(t *tree.Tree, f tree.File) (string, error) {
+	if err := record.MakeHome(t, record.Home); err != nil {
+		return "", err
+	}
+	name := keptName()
+	if err := record.Save(t, name, f); err != nil {
+		return "", errors.Join(err, t.Remove(name))
+	}
+	return name, t.Sync(record.Home)
+}
+
+func keptName() string { return record.Home + "/kept-" + rand.Text()[:10] }

@@ -1,0 +1,227 @@
+package tree
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/afero"
+)
+
+// Put makes a file at name, where nothing may be, with f's content, mode and
+// owner, and syncs it. It returns the mode that the file really has.
+func (t *Tree) Put(name string, f File) (fs.FileMode, error) {
+	if IsLink(f.Mode) {
+		return t.symlink(name, f.Data)
+	}
+	// Only the kernel knows the umask and the folder's default permissions.
+	perm := fs.FileMode(0o600)
+	if f.Umask {
+		perm = f.Mode.Perm()
+	}
+	out, err := t.fs.OpenFile(t.full(name), os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
+	if err != nil {
+		return 0, Fault("create", name, err)
+	}
+	mode, err := t.fill(out, name, f)
+	return mode, Fault("write", name, cmp.Or(err, out.Close()))
+}
+
+func (t *Tree) fill(out afero.File, name string, f File) (fs.FileMode, error) {
+	if err := writeAll(out, f.Data); err != nil {
+		return 0, err
+	}
+	stat, err := out.Stat()
+	if err != nil {
+		return 0, err
+	}
+	made := describe(stat)
+	if f.Owner.Known && made.Owner.Known && f.Owner != made.Owner && !t.chown(name, f.Owner) {
+		f.Mode &^= Special // it would lend the rights of the wrong user
+	}
+	if !f.Umask && made.Mode != f.Mode {
+		if err := t.chmod(name, f.Mode); err != nil {
+			return 0, err
+		}
+		if stat, err = out.Stat(); err != nil {
+			return 0, err
+		}
+		made = describe(stat)
+	}
+	return made.Mode, t.sync(out)
+}
+
+func writeAll(out io.Writer, data string) error {
+	n, err := out.Write(Bytes(data))
+	if err == nil && n < len(data) {
+		return io.ErrShortWrite
+	}
+	return err
+}
+
+// chown reports whether name got its owner. Most users may give only the group.
+func (t *Tree) chown(name string, owner Owner) bool {
+	if t.fs.Chown(t.full(name), int(owner.UID), int(owner.GID)) == nil {
+		return true
+	}
+	_ = t.fs.Chown(t.full(name), -1, int(owner.GID))
+	return false
+}
+
+func (t *Tree) chmod(name string, mode fs.FileMode) error {
+	if err := t.fs.Chmod(t.full(name), mode&(fs.ModePerm|Special)); !errors.Is(err, errors.ErrUnsupported) {
+		return Fault("chmod", name, err)
+	}
+	return nil
+}
+
+func (t *Tree) symlink(name, text string) (fs.FileMode, error) {
+	linker, ok := t.fs.(afero.Linker)
+	if !ok {
+		return 0, Fault("symlink", name, afero.ErrNoSymlink)
+	}
+	if err := linker.SymlinkIfPossible(text, t.full(name)); err != nil {
+		return 0, Fault("symlink", name, err)
+	}
+	info, err := t.Lstat(name)
+	return info.Mode, err
+}
+
+// Extend replaces what follows the first size bytes of a file, and syncs it.
+func (t *Tree) Extend(name string, size int64, data string) error {
+	out, err := t.fs.OpenFile(t.full(name), os.O_WRONLY, 0)
+	if err != nil {
+		return Fault("open", name, err)
+	}
+	if err = out.Truncate(size); err == nil {
+		err = writeAll(io.NewOffsetWriter(out, size), data)
+	}
+	if err == nil {
+		err = t.sync(out)
+	}
+	return Fault("write", name, cmp.Or(err, out.Close()))
+}
+
+// Link gives the file at from the further name to, and reports whether it could.
+func (t *Tree) Link(from, to string) bool {
+	return t.disk != nil && t.disk.Link(t.full(from), t.full(to)) == nil
+}
+
+// Replace moves the file at from over the file at to.
+func (t *Tree) Replace(from, to string) error {
+	return Fault("replace", to, t.fs.Rename(t.full(from), t.full(to)))
+}
+
+// Publish moves the file at from to to, unless something is there: that is [fs.ErrExist].
+func (t *Tree) Publish(from, to string) error {
+	if t.Link(from, to) {
+		return t.Remove(from)
+	}
+	// Without hard links, a look is the best there is.
+	info, err := t.Lstat(to)
+	switch {
+	case err != nil:
+		return err
+	case info.Exists:
+		return Fault("create", to, fs.ErrExist)
+	}
+	return t.Replace(from, to)
+}
+
+// Remove deletes the file at name, if there is one.
+func (t *Tree) Remove(name string) error {
+	if err := t.fs.Remove(t.full(name)); !absent(err) {
+		return Fault("remove", name, err)
+	}
+	return nil
+}
+
+// RemoveAll deletes name and what is below it.
+func (t *Tree) RemoveAll(name string) error {
+	return Fault("remove", name, t.fs.RemoveAll(t.full(name)))
+}
+
+// RemoveEmpty deletes dir if it is an empty folder.
+func (t *Tree) RemoveEmpty(dir string) error {
+	if spot, err := t.Peek(dir); err != nil || !spot.Mode.IsDir() {
+		return err
+	}
+	// MemMapFs would remove a full one.
+	if names, err := t.Names(dir); err != nil || len(names) > 0 {
+		return err
+	}
+	return t.Remove(dir)
+}
+
+// Mkdir makes a folder with exactly mode or, if that is zero, as the umask has it.
+func (t *Tree) Mkdir(dir string, mode fs.FileMode) error {
+	perm := cmp.Or(mode.Perm(), fs.ModePerm)
+	if mode == 0 && t.disk == nil {
+		perm = 0o755
+	}
+	if err := t.fs.Mkdir(t.full(dir), perm); err != nil || mode == 0 {
+		return Fault("mkdir", dir, err)
+	}
+	if info, err := t.Lstat(dir); err != nil || info.Mode == mode|fs.ModeDir {
+		return err
+	}
+	return t.chmod(dir, mode)
+}
+
+// MkdirAll makes dir and its missing parents, and syncs the folders that gained
+// one. A link or a file on the way is [fs.ErrExist].
+func (t *Tree) MkdirAll(dir string) error {
+	spot, err := t.Peek(dir)
+	switch {
+	case err != nil || spot.Mode.IsDir():
+		return err
+	case spot.Exists || spot.Blocker != "":
+		return Fault("mkdir", cmp.Or(spot.Blocker, dir), fs.ErrExist)
+	}
+	var gained []string
+	here := "."
+	for part := range strings.SplitSeq(dir, "/") {
+		if here = path.Join(here, part); Within(spot.Folder, here) {
+			continue
+		}
+		if err := t.Mkdir(here, 0); err != nil {
+			return err
+		}
+		gained = append(gained, path.Dir(here))
+	}
+	return t.Sync(gained...)
+}
+
+// Sync flushes folders or files, each once. Missing ones are passed over.
+func (t *Tree) Sync(names ...string) error {
+	if t.NoSync || !syncsByName {
+		return nil
+	}
+	names = slices.Compact(slices.Sorted(slices.Values(names)))
+	return t.Each(len(names), func(i int) error {
+		f, err := t.fs.Open(t.full(names[i]))
+		if absent(err) {
+			return nil
+		} else if err == nil {
+			err = cmp.Or(t.sync(f), f.Close())
+		}
+		return Fault("sync", names[i], err)
+	})
+}
+
+func (t *Tree) sync(f afero.File) error {
+	if t.NoSync {
+		return nil
+	}
+	// Some filesystems cannot sync a folder, and say so.
+	if err := f.Sync(); !errors.Is(err, syscall.EINVAL) && !errors.Is(err, errors.ErrUnsupported) {
+		return err
+	}
+	return nil
+}

@@ -1,0 +1,137 @@
+package fsguard
+
+import (
+	"errors"
+	"path"
+	"strings"
+
+	"github.com/patchkit/patchkit/edits"
+	"github.com/patchkit/patchkit/fsguard/internal/tree"
+	"github.com/patchkit/patchkit/internal/pathname"
+)
+
+// Load returns what is at name, as an [edits.Source] does. It refuses, without
+// reading it, a file that is out of scope, read-only or too large.
+func (r *Root) Load(name string) (edits.File, error) {
+	f, err := r.load(name)
+	return f, forCaller(err)
+}
+
+// rereads is how often a file is looked up anew if it is replaced as it is opened.
+const rereads = 100
+
+func (r *Root) load(given string) (edits.File, error) {
+	name, err := pathname.Clean(given)
+	if err != nil {
+		return edits.File{}, badPath(given, err)
+	}
+	for try := 1; ; try++ {
+		f, err := r.loadOnce(name)
+		if try == rereads || !errors.Is(err, tree.ErrReplaced) {
+			return f, err
+		}
+	}
+}
+
+func (r *Root) loadOnce(name string) (edits.File, error) {
+	spot, err := r.locate(name)
+	if err != nil {
+		return edits.File{}, err
+	}
+	if spot.Blocker != "" {
+		return edits.File{}, underFile(name, spot.Blocker)
+	}
+	f := edits.File{Path: spot.Path, Exists: spot.Exists, Mode: spot.Mode}
+	if !spot.IsFile() {
+		return f, nameFits(spot)
+	}
+	if r.scope.readOnly(spot) {
+		return edits.File{}, readOnly(name)
+	}
+	read, err := r.read(spot)
+	if err != nil {
+		return edits.File{}, err
+	}
+	if f.Data = read.Data; tree.IsLink(f.Mode) {
+		f.Target, err = r.target(f.Path, f.Data)
+	}
+	return f, err
+}
+
+// locate resolves name, and refuses it if it or what it resolves to is out of scope.
+func (r *Root) locate(name string) (tree.Spot, error) {
+	asFile := r.scope.file(name)
+	if asFile != 0 && r.scope.folder(name) != 0 {
+		return tree.Spot{}, r.outOfScope(name, asFile)
+	}
+	spot, err := r.tree.Resolve(name)
+	switch {
+	case errors.Is(err, tree.ErrOutside) || err == nil && spot.Path != "." && !pathname.IsClean(spot.Path):
+		return spot, leavesRoot(name)
+	case errors.Is(err, tree.ErrLoop):
+		return spot, linkLoop(name)
+	case err != nil:
+		return spot, err
+	}
+	judge := r.scope.file
+	if spot.Mode.IsDir() {
+		judge = r.scope.folder
+	} else if asFile != 0 {
+		return spot, r.outOfScope(name, asFile)
+	}
+	if spot.Path != name || spot.Mode.IsDir() {
+		if why := judge(spot.Path); why != 0 {
+			return spot, r.outOfScope(name, why)
+		}
+	}
+	return spot, nil
+}
+
+// target returns the path that a link leads to, or "" if none in the root.
+func (r *Root) target(link, text string) (string, error) {
+	spot, err := r.tree.Target(link, text)
+	switch {
+	case errors.Is(err, tree.ErrOutside) || errors.Is(err, tree.ErrLoop):
+		return "", nil
+	case err != nil || spot.Path != "." && !pathname.IsClean(spot.Path):
+		return "", err
+	}
+	return spot.Path, nil
+}
+
+// follow is load that goes on through links at the end of name.
+func (r *Root) follow(name string) (edits.File, error) {
+	next := name
+	for range tree.MaxLinks {
+		f, err := r.load(next)
+		if err != nil || !tree.IsLink(f.Mode) {
+			return f, renamed(err, next, name)
+		}
+		if next = f.Target; next == "" {
+			return f, leavesRoot(name)
+		}
+	}
+	return edits.File{}, linkLoop(name)
+}
+
+// read returns the file at spot, or refuses it as too large.
+func (r *Root) read(spot tree.Spot) (tree.File, error) {
+	f, err := r.tree.Read(spot, r.opts.MaxFileBytes)
+	if errors.Is(err, tree.ErrTooLarge) {
+		return f, fileTooLarge(spot.Path, r.opts.MaxFileBytes)
+	}
+	return f, err
+}
+
+// maxName is the longest name of a file or folder that common filesystems take.
+const maxName = 255
+
+// nameFits refuses a path that could not be made.
+func nameFits(spot tree.Spot) error {
+	for name := spot.Path; !spot.Exists && !tree.Within(spot.Folder, name); name = path.Dir(name) {
+		if len(name)-strings.LastIndexByte(name, '/')-1 > maxName {
+			return nameTooLong(spot.Path)
+		}
+	}
+	return nil
+}

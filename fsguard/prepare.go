@@ -1,0 +1,190 @@
+package fsguard
+
+import (
+	"cmp"
+	"io/fs"
+	"path"
+
+	"github.com/patchkit/patchkit/edits"
+	"github.com/patchkit/patchkit/fsguard/internal/record"
+	"github.com/patchkit/patchkit/fsguard/internal/tree"
+)
+
+// A draft works out the writes that turn the tree, as it is now, into what some
+// changes want. It trusts nothing about where they came from.
+type draft struct {
+	root  *Root
+	batch record.Batch
+	// leaving and arriving are the paths that lose their file, and that end with one.
+	leaving, arriving map[string]bool
+	// vacated are the folders that lose a file, and so may give way to one.
+	vacated map[string]bool
+	// earlier, if set, has the folders that earlier writes vacated.
+	earlier map[string]bool
+	// originals, if set, makes this an undo: they are the files to bring back, as they were.
+	originals map[string]tree.File
+}
+
+// prepare returns the batch, or else every refusal.
+func (d *draft) prepare(changes []edits.Change) (*record.Batch, error) {
+	d.batch = record.Batch{Folders: record.Folders{}, Modes: record.Folders{}}
+	d.leaving, d.arriving, d.vacated = map[string]bool{}, map[string]bool{}, map[string]bool{}
+	for _, c := range changes {
+		if c.After.Exists {
+			d.arriving[c.After.Path] = true
+		}
+		if c.Before.Exists && !d.arriving[c.Before.Path] {
+			d.leaving[c.Before.Path] = true
+			markParents(d.vacated, c.Before.Path)
+		}
+	}
+	var refused refusals
+	for _, c := range changes {
+		if err := refused.add(d.add(c)); err != nil {
+			return nil, err
+		}
+	}
+	return &d.batch, refused.err()
+}
+
+func markParents(set map[string]bool, name string) {
+	for dir := range tree.Parents(name) {
+		if set[dir] {
+			return
+		}
+		set[dir] = true
+	}
+}
+
+func (d *draft) add(c edits.Change) error {
+	w, err := d.expect(c.Before)
+	if err != nil {
+		return err
+	}
+	source := w.Before
+	if c.After.Path != c.Before.Path {
+		d.batch.Writes = append(d.batch.Writes, w)
+		if w, err = d.expect(edits.File{Path: c.After.Path}); err != nil {
+			return err
+		}
+		w.From = c.Before.Path
+	}
+	if c.After.Exists {
+		if w.After, err = d.successor(c, source); err != nil {
+			return err
+		}
+	}
+	d.batch.Writes = append(d.batch.Writes, w)
+	return nil
+}
+
+// expect checks that want is at its path and may be written. It returns the
+// write that leaves nothing there.
+func (d *draft) expect(want edits.File) (record.Write, error) {
+	r, name := d.root, want.Path
+	if why := r.scope.file(name); why != 0 {
+		return record.Write{}, r.outOfScope(name, why)
+	}
+	spot, err := r.tree.Peek(name)
+	if err != nil {
+		return record.Write{}, err
+	}
+	w := record.Write{Before: tree.File{Path: name}, After: tree.File{Path: name}, Folder: spot.Folder}
+	switch {
+	case spot.Blocker != "" && !d.leaving[spot.Blocker]:
+		// Load knows what is wrong with the way there. If nothing, the way has changed.
+		_, err := r.load(name)
+		return w, cmp.Or[error](err, stale(name))
+	case spot.Mode.IsDir() && !want.Exists:
+		return w, d.giveWay(name, spot.Mode)
+	case spot.Exists && !spot.IsFile():
+		return w, notRegular(name, spot.Mode)
+	case r.scope.readOnly(spot) && (d.originals == nil || spot.Mode != want.Mode):
+		return w, readOnly(name)
+	case spot.Size > r.opts.MaxFileBytes:
+		return w, fileTooLarge(name, r.opts.MaxFileBytes)
+	}
+	found := tree.File{Info: tree.Info{Exists: want.Exists, Mode: want.Mode}, Path: name, Data: want.Data}
+	if same, err := r.tree.Holds(spot, found); err != nil || !same {
+		return w, cmp.Or[error](err, stale(name))
+	}
+	found.Info = spot.Info
+	w.Before = found
+	return w, d.makeFolders(spot)
+}
+
+// makeFolders plans the missing parents of spot.
+func (d *draft) makeFolders(spot tree.Spot) error {
+	for dir := range tree.Parents(spot.Path) {
+		if dir == spot.Folder {
+			break
+		}
+		if d.arriving[dir] {
+			return underFile(spot.Path, dir)
+		}
+		d.batch.Folders[dir] = 0
+	}
+	return nameFits(spot)
+}
+
+// giveWay plans to remove a folder where a file is to be, if the changes empty it.
+func (d *draft) giveWay(name string, mode fs.FileMode) error {
+	folders := record.Folders{}
+	if empty, err := d.empties(name, mode, folders); err != nil || !empty {
+		return cmp.Or[error](err, notRegular(name, mode))
+	}
+	d.batch.Folders.Add(folders)
+	return nil
+}
+
+func (d *draft) empties(dir string, mode fs.FileMode, folders record.Folders) (bool, error) {
+	entries, err := d.root.tree.List(dir)
+	if err != nil || !d.vacated[dir] && !d.earlier[dir] {
+		return false, err
+	}
+	for _, e := range entries {
+		name := path.Join(dir, e.Name)
+		if e.Mode.IsDir() {
+			if empty, err := d.empties(name, e.Mode, folders); !empty {
+				return false, err
+			}
+		} else if !d.leaving[name] {
+			return false, nil
+		}
+	}
+	folders[dir] = mode
+	return true, nil
+}
+
+// successor returns the file that c leaves, given the one that it starts from.
+func (d *draft) successor(c edits.Change, source tree.File) (tree.File, error) {
+	r := d.root
+	f := tree.File{Info: tree.Info{Exists: true, Mode: c.After.Mode}, Path: c.After.Path, Data: c.After.Data}
+	for dir := range tree.Parents(f.Path) {
+		if d.arriving[dir] {
+			return f, underFile(f.Path, dir)
+		}
+	}
+	original, restored := d.originals[f.Path]
+	switch {
+	case int64(len(f.Data)) > r.opts.MaxFileBytes:
+		return f, wouldBeTooLarge(f.Path, len(f.Data), r.opts.MaxFileBytes)
+	case tree.IsLink(f.Mode):
+		if restored || tree.IsLink(source.Mode) && source.Data == f.Data {
+			return f, nil
+		}
+		if target, err := r.target(f.Path, f.Data); err != nil || target == "" {
+			return f, cmp.Or[error](err, leavesRoot(f.Path))
+		}
+	case source.Exists && source.Mode.IsRegular():
+		// The plan may not know the mode: the umask or the user had the last word.
+		if f.Owner = source.Owner; f.Mode == c.Before.Mode || f.Mode == 0 {
+			f.Mode = source.Mode
+		}
+	case restored:
+		f.Owner = original.Owner
+	default:
+		f.Mode, f.Umask = cmp.Or(f.Mode.Perm(), 0o644), true
+	}
+	return f, nil
+}

@@ -1,0 +1,273 @@
+package fsguard
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/patchkit/patchkit/edits"
+	"github.com/patchkit/patchkit/fsguard/internal/history"
+	"github.com/patchkit/patchkit/fsguard/internal/journal"
+	"github.com/patchkit/patchkit/fsguard/internal/record"
+)
+
+// A Tx is many plans that are written as they come, judged at the end, and undone
+// as one. Between writes it holds no lock. If the process dies, what was written
+// stays, as one entry of the history if that is on.
+type Tx struct {
+	root *Root
+
+	mu     sync.Mutex
+	ledger *ledger
+	spent  spent
+	entry  *history.Entry
+	notes  []string
+	done   bool
+	kept   []string // after a rollback
+}
+
+var errTxDone = errors.New("the transaction has ended")
+
+// Begin starts a transaction, which [Tx.Commit] or [Tx.Rollback] must end.
+func (r *Root) Begin(ctx context.Context) (*Tx, error) {
+	res, err := r.Recover(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return &Tx{root: r, ledger: newLedger(), notes: res.Notes}, nil
+}
+
+// Write writes plan, whole or not at all. The budgets count all writes so far;
+// checks and steps wait for Commit. After an error the transaction goes on.
+func (tx *Tx) Write(ctx context.Context, plan *edits.Plan) error {
+	tx.mu.Lock()
+	defer tx.mu.Unlock()
+	if tx.done {
+		return forCaller(errTxDone)
+	}
+	_, err := tx.root.locked(ctx, func(res *Result) error {
+		tx.notes = append(tx.notes, res.Notes...)
+		return tx.write(ctx, plan.Changes())
+	})
+	return err
+}
+
+func (tx *Tx) write(ctx context.Context, changes []edits.Change) error {
+	r, total := tx.root, tx.spent
+	for _, c := range changes {
+		if !tx.ledger.has(c.Before.Path) {
+			total.files++
+		}
+	}
+	batch, total, err := r.admit(&draft{root: r, earlier: tx.ledger.vacated}, changes, total)
+	if err != nil {
+		return err
+	}
+	entry := tx.entry
+	err = r.atomically(ctx, batch, func(j *journal.Journal) error { return tx.record(j.Token, tx.ledger.relate(batch)) })
+	if err != nil {
+		return err
+	}
+	tx.ledger.add(tx.ledger.relate(batch), changes)
+	tx.spent, tx.notes = total, append(tx.notes, splitLinks(batch)...)
+	if tx.entry != entry { // the bounds must hold even if Commit never comes
+		r.finishEntry(tx.entry, &Result{})
+	}
+	return nil
+}
+
+// record adds batch to the transaction's entry, and makes that if it is not there:
+// at first, or because another writer has pruned or undone it.
+func (tx *Tx) record(token string, batch *record.Batch) error {
+	r := tx.root
+	if r.opts.History == nil {
+		return nil
+	}
+	open, err := tx.hasEntry()
+	if err != nil {
+		return err
+	}
+	if !open {
+		first := tx.ledger.undoable()
+		if len(first.Writes) == 0 {
+			first, batch = batch, &record.Batch{}
+		}
+		if tx.entry, err = r.addEntry(token, first); err != nil {
+			return err
+		}
+	}
+	if len(batch.Writes) == 0 {
+		return nil
+	}
+	return tx.entry.Append(batch)
+}
+
+func (tx *Tx) hasEntry() (bool, error) {
+	if tx.entry == nil {
+		return false, nil
+	}
+	return tx.root.store.Open(tx.entry)
+}
+
+// Commit runs the checks on the net change, and then the steps. If any fails or
+// ctx ends, it rolls back; [edits.Error.Written] then lists what Rollback would.
+// If the writes cancel out, the result's Written is nil.
+func (tx *Tx) Commit(ctx context.Context) (*Result, error) {
+	tx.mu.Lock()
+	defer tx.mu.Unlock()
+	if tx.done {
+		return nil, forCaller(errTxDone)
+	}
+	res, err := tx.root.locked(ctx, func(res *Result) error { return tx.commit(ctx, res) })
+	if err == nil {
+		tx.done = true
+		return res, nil
+	}
+	if failure := tx.rollback(ctx); failure != nil {
+		return nil, fmt.Errorf("%w; the commit failed with: %s", failure, err.Error())
+	}
+	return nil, withWritten(err, tx.kept)
+}
+
+func (tx *Tx) commit(ctx context.Context, res *Result) error {
+	r := tx.root
+	res.Notes = slices.Concat(tx.notes, res.Notes)
+	plan, err := tx.ledger.net()
+	if errors.Is(err, edits.NoChange) {
+		return tx.revert(ctx)
+	} else if err != nil {
+		return err
+	}
+	if err := r.runChecks(plan.Changes()); err != nil {
+		return err
+	}
+	first, err := r.baseline(ctx)
+	if err != nil {
+		return err
+	}
+	intact, _, err := tx.survey()
+	if err != nil {
+		return err
+	}
+	adopt := func(batch *record.Batch) error {
+		err := tx.record(rand.Text(), batch)
+		tx.ledger.add(batch, nil)
+		return err
+	}
+	if err := r.runSteps(ctx, first, intact, adopt); err != nil {
+		return err
+	}
+	if res.Written, err = tx.ledger.net(); err != nil {
+		return err
+	}
+	if err := tx.record(rand.Text(), &record.Batch{}); err != nil {
+		return err
+	}
+	r.finishEntry(tx.entry, res)
+	return nil
+}
+
+// Rollback restores the files, even if ctx has ended. It loses no edit by hand: a
+// file changed since the last write stays as it is, and one changed between two
+// writes goes back only that far. Those files still hold changes of the
+// transaction, and it returns them. Once the transaction has ended it does nothing.
+func (tx *Tx) Rollback(ctx context.Context) (kept []string, err error) {
+	tx.mu.Lock()
+	defer tx.mu.Unlock()
+	if !tx.done {
+		err = tx.rollback(ctx)
+	}
+	return slices.Clone(tx.kept), err
+}
+
+func (tx *Tx) rollback(ctx context.Context) (err error) {
+	if len(tx.ledger.files) > 0 {
+		ctx = context.WithoutCancel(ctx)
+		_, err = tx.root.locked(ctx, func(*Result) error { return tx.revert(ctx) })
+	}
+	tx.done = err == nil
+	return err
+}
+
+// survey returns the way from before to now of each file that is as the
+// transaction left it, and the paths that hold someone else's edit.
+func (tx *Tx) survey() (intact []record.Write, mixed []string, err error) {
+	for _, f := range tx.ledger.files {
+		_, same, err := tx.root.unchanged(f.After)
+		if err != nil {
+			return nil, nil, err
+		}
+		if same && (!f.Before.Same(f.After) || !f.first.Same(f.After)) {
+			intact = append(intact, f.Write)
+		}
+		undone := same
+		if !same {
+			if _, undone, err = tx.root.unchanged(f.Before); err != nil {
+				return nil, nil, err
+			}
+		}
+		if !undone || !f.first.Same(f.Before) {
+			mixed = append(mixed, f.After.Path)
+		}
+	}
+	return intact, mixed, nil
+}
+
+func (tx *Tx) revert(ctx context.Context) error {
+	intact, kept, err := tx.survey()
+	if err != nil {
+		return err
+	}
+	back := make([]record.Write, len(intact))
+	for i, w := range intact {
+		back[i] = record.Write{Before: w.After, After: w.Before}
+	}
+	for {
+		_, err := tx.root.revert(ctx, back, tx.ledger.folders)
+		if err == nil {
+			break
+		}
+		// Someone's file is in the way of these. Give them up, and try the rest.
+		blocked, ok := errors.AsType[*edits.Error](forCaller(err))
+		if !ok {
+			return err
+		}
+		var lost []string
+		if back, lost, err = tx.giveUp(back, blocked.Refusals); err != nil || len(lost) == 0 {
+			return cmp.Or(err, errors.New(blocked.Refusals[0].Message))
+		}
+		kept = append(kept, lost...)
+	}
+	slices.Sort(kept)
+	tx.kept = slices.Compact(kept)
+	if open, err := tx.hasEntry(); !open {
+		return err
+	} else if len(kept) > 0 {
+		return tx.root.store.MarkUndone(tx.entry.ID) // its backups may yet be wanted
+	}
+	return tx.root.store.Remove(tx.entry.ID)
+}
+
+// giveUp takes the refused paths out of back, and saves what they were to get.
+func (tx *Tx) giveUp(back []record.Write, refused refusals) (rest []record.Write, lost []string, err error) {
+	paths := map[string]bool{}
+	for _, r := range refused {
+		paths[r.Path] = true
+	}
+	for _, w := range back {
+		if !paths[w.After.Path] {
+			rest = append(rest, w)
+			continue
+		}
+		if lost = append(lost, w.After.Path); w.After.Exists {
+			if _, err := journal.Keep(tx.root.tree, w.After); err != nil {
+				return nil, nil, err
+			}
+		}
+	}
+	return rest, lost, nil
+}
