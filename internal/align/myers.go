@@ -2,146 +2,91 @@ package align
 
 import "slices"
 
-// A search of cost d takes time and memory of d²/2.
-const (
-	exactCost = 1024 // the bound of the one search for the shortest alignment
-	stageCost = 128  // the bound of each stage once that has failed
-)
-
-const unpaired = -1
-
-// pair returns, for each of a, the index of its partner in b, or unpaired.
-// Partners rise. The ids are below kinds.
-func pair(a, b []int32, kinds int) []int32 {
-	m := myers{a: a, b: b}
-	m.reset()
-	whole := Span{0, len(a), 0, len(b)}
-	rest := m.advance(whole, exactCost)
-	if !open(rest) {
-		return m.partners
-	}
-	m.finish(rest)
-
-	// Stages lose their way at a large insertion or move, and anchors are
-	// misled by a small block that moved far. So try both.
-	anchors := findAnchors(a, b, kinds)
-	if len(anchors) == 0 {
-		return m.partners
-	}
-	staged, paired := m.partners, m.paired
-	m.reset()
-	for _, p := range anchors {
-		m.finish(Span{whole.OldStart, int(p.a), whole.NewStart, int(p.b)})
-		m.link(int(p.a), int(p.b), 1)
-		whole.OldStart, whole.NewStart = int(p.a)+1, int(p.b)+1
-	}
-	m.finish(whole)
-	if paired > m.paired {
-		return staged
-	}
-	return m.partners
-}
-
 // myers is the greedy search of "An O(ND) Difference Algorithm and Its
 // Variations" (Myers, 1986), with a bound on its cost.
+//
+// It keeps a row for each cost d. Entry i of that row is how far into a the best
+// path gets that drops i of a and d-i of b. A row leaves out the entries that
+// cannot beat a path which has used up one side, and has a wall at either end.
 type myers struct {
-	a, b     []int32
-	partners []int32
-	paired   int
-	// trace has a row of d+1 entries for each cost d. Entry i is how far into
-	// a the best path gets that drops i of a and d-i of b, or -1 if none can.
-	trace []int32
+	trace []int32 // the rows
+	zeros []int32 // where in trace each row's entry 0 is, or would be
 }
 
-func (m *myers) reset() {
-	m.partners, m.paired = slices.Repeat([]int32{unpaired}, len(m.a)), 0
-}
+const wall = -2 // loses to any entry, even after a step
 
-func (m *myers) link(i, j, n int) {
-	for k := range n {
-		m.partners[i+k] = int32(j + k)
-	}
-	m.paired += n
-}
-
-// open reports whether both sides of s have something left to pair.
-func open(s Span) bool { return s.OldStart < s.OldEnd && s.NewStart < s.NewEnd }
-
-// finish pairs s in stages. Each gets at least stageCost further, so the work
-// per token is bounded.
-func (m *myers) finish(s Span) {
-	for open(s) {
-		s = m.advance(s, stageCost)
-	}
-}
-
-// advance pairs s along the path that gets furthest within the given cost, and
-// returns the part that it did not reach.
-func (m *myers) advance(s Span, limit int) Span {
-	head, tail := commonEnds(m.a[s.OldStart:s.OldEnd], m.b[s.NewStart:s.NewEnd])
-	m.link(s.OldStart, s.NewStart, head)
-	s = Span{s.OldStart + head, s.OldEnd - tail, s.NewStart + head, s.NewEnd - tail}
-	m.link(s.OldEnd, s.NewEnd, tail)
-	if !open(s) {
-		return s
-	}
-	a, b := m.a[s.OldStart:s.OldEnd], m.b[s.NewStart:s.NewEnd]
-	d, i := m.search(a, b, limit)
-	x := int(m.row(d)[i])
-	rest := Span{s.OldStart + x, s.OldEnd, s.NewStart + x + d - 2*i, s.NewEnd}
+// run follows the shortest path through a and b, whose first tokens differ, or
+// the one that gets furthest with the work that the cost limit allows. It calls
+// equal for each run of n pairs on the path, and returns where the path ends.
+func (m *myers) run(a, b []int32, limit int, equal func(x, y, n int)) (endA, endB int) {
+	d, i := m.fill(a, b, limit)
+	endA = m.at(d, i)
+	endB = endA + d - 2*i
 	for ; d > 0; d-- {
-		start, from := enter(m.row(d-1), i, len(a), len(b))
-		m.link(s.OldStart+start, s.NewStart+start+d-2*i, int(m.row(d)[i])-start)
-		i = from
+		added, removed := m.at(d-1, i), m.at(d-1, i-1)+1
+		x := max(added, removed)
+		equal(x, x+d-2*i, m.at(d, i)-x)
+		if removed > added {
+			i--
+		}
 	}
-	return rest
+	return endA, endB
 }
 
-func (m *myers) row(d int) []int32 { return m.trace[d*(d+1)/2:][:d+1] }
+func (m *myers) at(d, i int) int { return int(m.trace[int(m.zeros[d])+i]) }
 
-// search fills the trace for a and b, whose first tokens differ, and returns
-// the entry that reaches their ends or else gets furthest.
-func (m *myers) search(a, b []int32, limit int) (cost, entry int) {
-	m.trace = append(m.trace[:0], 0)
-	for d := 1; d <= limit; d++ {
-		size := len(m.trace) + d + 1
-		if size > cap(m.trace) {
-			m.trace = slices.Grow(m.trace, max(size, 256))
-		}
-		m.trace = m.trace[:size]
-		above, row := m.row(d-1), m.row(d)
-		for i := range row {
-			x, _ := enter(above, i, len(a), len(b))
+// fill adds rows, and returns the last one's cost and best entry.
+func (m *myers) fill(a, b []int32, limit int) (cost, entry int) {
+	m.trace, m.zeros = append(m.trace[:0], wall, 0, wall), append(m.zeros[:0], 1)
+	budget := (limit + 1) * (limit + 6) / 2 // that many full rows, or more narrow ones
+	low, high := 0, 1
+	for d := 1; ; d++ {
+		above, row := m.addRow(low, high)
+		first := low
+		high++
+		for k := range row {
+			i := first + k
+			x := int(max(above[k]+1, above[k+1]))
 			y := x + d - 2*i
-			for uint(x) < uint(len(a)) && uint(y) < uint(len(b)) && a[x] == b[y] {
+			for x < len(a) && uint(y) < uint(len(b)) && a[x] == b[y] {
 				x, y = x+1, y+1
 			}
-			row[i] = int32(x)
-			if x == len(a) && y == len(b) {
+			row[k] = int32(x)
+			switch {
+			case x == len(a) && y == len(b):
 				return d, i
+			case x == len(a):
+				high = min(high, i)
+			case y == len(b):
+				low = i + 1
 			}
 		}
-	}
-	furthest := -1
-	for i, x := range m.row(limit) {
-		if reach := 2*int(x) + limit - 2*i; x >= 0 && reach > furthest {
-			furthest, entry = reach, i
+		if len(m.trace) >= budget {
+			return d, first + furthest(row)
 		}
 	}
-	return limit, entry
 }
 
-// enter takes one step from the row above to entry i, within sides of n and m
-// tokens. It returns how far into a that gets, or -1, and the entry it came from.
-func enter(above []int32, i, n, m int) (x, from int) {
-	x = -1
-	if i < len(above) && int(above[i])+len(above)-2*i <= m {
-		x = int(above[i])
+// addRow makes room for the entries from low to high, and returns them with
+// those from low-1 on of the row before.
+func (m *myers) addRow(low, high int) (above, row []int32) {
+	start, n := len(m.trace)+1, high-low+1
+	if start+n >= cap(m.trace) {
+		m.trace = slices.Grow(m.trace, max(2*start, 256))
 	}
-	if i > 0 {
-		if left := int(above[i-1]); uint(left) < uint(n) && left >= x {
-			return left + 1, i - 1
+	m.trace = m.trace[:start+n+1]
+	m.trace[start-1], m.trace[start+n] = wall, wall
+	above = m.trace[int(m.zeros[len(m.zeros)-1])+low-1:][:n+1]
+	m.zeros = append(m.zeros, int32(start-low))
+	return above, m.trace[start:][:n]
+}
+
+// furthest returns the index of the entry whose path has paired the most.
+func furthest(row []int32) (best int) {
+	for k, x := range row {
+		if int(x)-k > int(row[best])-best {
+			best = k
 		}
 	}
-	return x, i
+	return best
 }
