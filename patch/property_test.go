@@ -49,11 +49,11 @@ func (t tree) apply(tb testing.TB, text string) (*edits.Plan, tree) {
 	tb.Helper()
 	list, err := patch.Parse(text, nil)
 	if err != nil {
-		tb.Fatalf("Parse: %v\n%s", err, text)
+		tb.Fatalf("Parse: %v\n%.2000s", err, text)
 	}
 	plan, err := edits.Resolve(t.source(), list, nil)
 	if err != nil {
-		tb.Fatalf("Resolve: %v", err)
+		tb.Fatalf("Resolve: %v\n%.2000s", err, text)
 	}
 	after := maps.Clone(t)
 	for _, c := range plan.Changes() {
@@ -261,6 +261,55 @@ func TestEveryFormatGivesTheSameBytes(t *testing.T) {
 			if _, got := (tree{"f": {Data: text(old)}}).apply(t, reply); got["f"].Data != text(added) {
 				t.Fatalf("%s\ngives %q, want %q", reply, got["f"].Data, text(added))
 			}
+		}
+	}
+}
+
+// sloppy rewrites a diff with the slips that models make in its form.
+func sloppy(r *rand.Rand, diff string) string {
+	counts, blanks, git := r.IntN(3), r.IntN(2) == 0, r.IntN(2) == 0
+	var b strings.Builder
+	for text := range strings.Lines(diff) {
+		switch {
+		case strings.HasPrefix(text, "@@") && counts == 1:
+			text = pick(r, "@@\n", "@@ ... @@\n")
+		case strings.HasPrefix(text, "@@") && counts == 2:
+			text = fmt.Sprintf("@@ -%d,%d +1,%d @@\n", 1+r.IntN(40), 1+r.IntN(9), 1+r.IntN(9))
+		case text == " \n" && blanks:
+			text = "\n"
+		case strings.HasPrefix(text, "diff ") && !git:
+			text = pick(r, "", "\n")
+		}
+		b.WriteString(text)
+	}
+	if r.IntN(2) == 0 {
+		return "Here:\n```diff\n" + b.String() + "```\n- one\n- two\n"
+	}
+	return "Here:\n\n" + b.String() + pick(r, "", "\n") + "That changes:\n\n- one\n- two\n"
+}
+
+func TestSloppyDiffs(t *testing.T) {
+	r := rand.New(rand.NewPCG(3, 4))
+	for range 1000 {
+		before, after := tree{}, tree{}
+		var diff string
+		for _, name := range []string{"f", "d/g"} {
+			// Every other line is unique, so that each hunk has one place.
+			var old, changed string
+			for i := range 12 {
+				text := pick(r, "", "", "- item", "+ sum", "-- note", "\tcode", "  code", "```", "@@")
+				old += fmt.Sprintln(text) + fmt.Sprintln("line", i)
+				if i == 5 || r.IntN(8) == 0 {
+					text = pick(r, "new", " new", "++ new", "\nnew")
+				}
+				changed += fmt.Sprintln(text) + fmt.Sprintln("line", i)
+			}
+			before[name], after[name] = file{Data: old}, file{Data: changed}
+			diff += diffgen.Strings(name, old, changed, nil)
+		}
+		reply := sloppy(r, diff)
+		if _, got := before.apply(t, reply); !cmp.Equal(after, got) {
+			t.Fatalf("%s\n(-want +got):\n%s", reply, cmp.Diff(after, got))
 		}
 	}
 }
