@@ -4,9 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/patchkit/patchkit/edits"
 )
@@ -83,15 +81,4 @@ func (p *parser) checkFrame(o *object) (edits.Frame, error) {
 		Dialect: p.dialect(wording{format: Frames}),
 	}
 	return frame, c.err
-}
-
-func (c *call) lines(r role, name string) []string {
-	f := c.required(r, name)
-	if f.kind != stringsValue {
-		c.fail(f, "has a value for "+quoted(name)+" that is not a list of strings")
-	}
-	if slices.ContainsFunc(f.lines, func(text string) bool { return strings.Contains(text, "\n") }) {
-		c.fail(f, `has a \n inside `+quoted(name)+": give each line as a string of its own, without its ending")
-	}
-	return f.lines
 }

@@ -69,9 +69,8 @@ func (in *input) fill() bool {
 		in.err = errTooLarge
 		return false
 	}
-	// Neither call can fail within what is buffered.
+	// Neither Peek nor Discard can fail within what is buffered.
 	chunk, _ := in.src.Peek(int(min(int64(in.src.Buffered()), in.room)))
-	defer in.src.Discard(len(chunk)) //nolint:errcheck // see above
 	in.room -= int64(len(chunk))
 
 	size := len(in.text) + len(chunk)
@@ -83,6 +82,7 @@ func (in *input) fill() bool {
 		in.buf.WriteString(in.text)
 	}
 	in.buf.Write(chunk)
+	_, _ = in.src.Discard(len(chunk))
 	in.text = in.buf.String()[in.buf.Len()-size:]
 	return true
 }
