@@ -39,7 +39,7 @@ func (j *job) frame(e Frame) error {
 		err = j.frameOnFile(file, e, base, reading{pattern: pattern{text: before}, new: after})
 	}
 	if err == nil {
-		j.landed[id] = true
+		j.landed[id], file.frames = true, append(file.frames, id)
 	}
 	return err
 }

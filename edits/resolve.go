@@ -101,8 +101,7 @@ type Resolver struct {
 	versioned bool // frames may come
 	splices   []rope.Splice
 
-	landed map[frameID]bool
-	seed   maphash.Seed
+	seed maphash.Seed // for telling frames apart
 
 	lookahead
 	explainer
@@ -126,6 +125,10 @@ func (r *Resolver) Add(e Edit) (*Step, error) {
 	return r.add(e)
 }
 
+// NewList says that the edits to come are another reply, and counts them from 1
+// again. The files keep their edits, versions and line numbers.
+func (r *Resolver) NewList() { r.added = 0 }
+
 // Flush returns the plan for the edits added since the last Flush, and from then
 // on takes it as written. If they change nothing, that is a [NoChange] refusal.
 func (r *Resolver) Flush() (*Plan, error) {
@@ -148,7 +151,6 @@ func (r *Resolver) Refresh(name string) (forgotten []string) {
 		}
 		f, err := r.src.Load(name)
 		if err != nil && e.before.Exists || err == nil && !e.folder && (f.Exists != e.before.Exists || f.Data != e.before.Data) {
-			clear(r.landed)
 			return r.forget(e, nil)
 		}
 		if err == nil && f.Exists && e.now != nil && e.now.origin == e && !e.dirty {

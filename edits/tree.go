@@ -13,6 +13,7 @@ type tree struct {
 	src     Source
 	entries map[string]*entry // by path, and by each name that led there
 	dirty   []*entry
+	landed  map[frameID]bool
 	// filled counts the files that edits put below each folder, and vacated has
 	// the folders that they took one from. Both are nil until then.
 	filled  map[string]int
@@ -24,8 +25,9 @@ type entry struct {
 	before  File
 	now     *content // nil if nothing is there
 	notes   []string
-	partner []*entry // those that a pending move ties it to
-	folder  bool     // a folder is there, which a file may replace once it is empty
+	frames  []frameID // those that landed since the last flush
+	partner []*entry  // those that a pending move ties it to
+	folder  bool      // a folder is there, which a file may replace once it is empty
 	dirty   bool
 	failed  bool // an edit of it was refused
 }
@@ -167,7 +169,7 @@ func (t *tree) flush() ([]Change, error) {
 		}
 	}
 	for i, e := range t.dirty {
-		e.before, e.dirty, e.notes, e.partner = afters[i], false, nil, nil
+		e.before, e.dirty, e.notes, e.frames, e.partner = afters[i], false, nil, nil, nil
 		if e.now != nil {
 			e.now.origin, e.now.data, e.now.flushed, e.folder = e, e.before.Data, true, false
 		}
@@ -221,6 +223,9 @@ func (t *tree) forget(e *entry, dropped []string) []string {
 			t.dirty = append(t.dirty[:i], t.dirty[i+1:]...)
 			break
 		}
+	}
+	for _, id := range e.frames {
+		delete(t.landed, id)
 	}
 	dropped = append(dropped, e.before.Path)
 	for _, partner := range e.partner {
