@@ -24,6 +24,21 @@ func (p *parser) blockPath() string {
 	return ""
 }
 
+// otherFile returns a file that a sentence names in place of the given one. A
+// word counts if it has a folder or the same extension: "os.Exit" is no file.
+func otherFile(sentence, file string) string {
+	if file == "" || strings.Contains(sentence, path.Base(file)) {
+		return ""
+	}
+	for word := range strings.FieldsSeq(sentence) {
+		word = strings.TrimRight(strings.Trim(word, "`*\"'(),:;"), ".`*")
+		if hasExtension(word) && (path.Ext(word) == path.Ext(file) || strings.Contains(word, "/") && !strings.Contains(word, "://")) {
+			return word
+		}
+	}
+	return ""
+}
+
 // isWrapper reports whether text is a tag such as <diff>, which may come
 // between a path and its block.
 func isWrapper(text string) bool {
@@ -43,7 +58,7 @@ func pathIn(text string) string {
 		strings.ContainsAny(name[len(name)-1:], ".,;!?"):
 		return ""
 	case len(words) > 1:
-		if !hasExtension(name) || !code && isSentence(words) {
+		if !hasExtension(name) && !strings.Contains(words[len(words)-1], "/") || !code && isSentence(words) {
 			return ""
 		}
 	case name != text && !code && !hasPathSigns(name):

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/patchkit/patchkit/edits"
+	"github.com/patchkit/patchkit/internal/quote"
 )
 
 const (
@@ -75,7 +76,14 @@ func (p *parser) block() error {
 		d.tool = cline
 	}
 	p.in.skip(d.first.size)
-	p.file = cmp.Or(p.in.keep(p.blockPath()), p.previous, p.options.Path)
+	if p.file = p.in.keep(p.blockPath()); p.file == "" {
+		inherited := cmp.Or(p.previous, p.options.Path)
+		if other := cmp.Or(otherFile(p.above, inherited), otherFile(p.heading, inherited)); other != "" {
+			return p.syntax(d.first, "starts a block that may be meant for "+quote.Path(other)+" or "+quote.Path(inherited),
+				"Put its file's name alone on the line above it.")
+		}
+		p.file = inherited
+	}
 	p.previous = p.file
 	if err := p.blockHeader(&d); err != nil {
 		return err

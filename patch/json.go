@@ -98,8 +98,12 @@ func (p *parser) json(leads bool) error {
 	case err != nil:
 	case r.top == nil:
 		p.emptyList = p.emptyList || in.head().trimmed() == ""
-	case r.sure && in.has(0, ",") && in.has(in.span(1, jsonSpace), `"`):
-		return p.syntax(in.head(), "has a key after the bracket that ends the edit", r.top.tool().form())
+	case r.sure && in.has(0, ","):
+		if c, more := in.at(in.span(1, jsonSpace)); !more {
+			return r.refuse(&jsonError{cut: true}, Edits)
+		} else if c == '"' {
+			return p.syntax(in.head(), "has a key after the bracket that ends the edit", r.top.tool().form())
+		}
 	}
 	return err
 }
@@ -318,6 +322,7 @@ func (r *jsonReader) skip(o *object) (valueKind, error) {
 			return err
 		})
 	case c == '{':
+		var hasPath, suggestive bool
 		err = r.nested('}', func() error {
 			key, err := r.key()
 			if err != nil {
@@ -325,7 +330,10 @@ func (r *jsonReader) skip(o *object) (valueKind, error) {
 			}
 			role, _ := roleOf(key)
 			c, _ := r.next()
-			o.editLike = o.editLike || role.ofEdit() && c == '"' || role == baseKey
+			if c == '"' { // and not, say, a schema's description of the key
+				hasPath, suggestive = hasPath || role == pathKey, suggestive || suggestsEdit(key)
+				o.editLike = o.editLike || role.ofEdit() || role == baseKey || hasPath && suggestive
+			}
 			_, err = r.skip(o)
 			return err
 		})

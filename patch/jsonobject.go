@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // A role is what a key means. Tools have different names for the same few.
@@ -206,11 +207,24 @@ func (o *object) noteKey(key string) role {
 		o.byOthers = t
 	}
 	o.editLike = o.editLike || r.ofEdit()
-	switch key {
-	case "content", "file_text", "diff", "patch", "search", "replace", "replacement", "old", "new":
-		o.suggestive = true
-	}
+	o.suggestive = o.suggestive || suggestsEdit(key)
 	return r
+}
+
+// suggestsEdit reports whether key could hold a text of an edit, in a shape
+// that we know or in one that a model made up.
+func suggestsEdit(key string) bool {
+	if len(key) >= len("old") && (strings.EqualFold(key[:3], "old") || strings.EqualFold(key[:3], "new")) {
+		switch strings.ToLower(strings.TrimLeft(key[3:], "_-")) {
+		case "", "text", "str", "string", "content", "code", "lines":
+			return true
+		}
+	}
+	switch key {
+	case "content", "file_text", "diff", "patch", "search", "replace", "replacement":
+		return true
+	}
+	return false
 }
 
 // add takes in a field that has been read.
@@ -233,6 +247,7 @@ func (o *object) add(f field) {
 	}
 	if f.role == typeKey || f.role == commandKey {
 		o.editLike = o.editLike || isOperation(f.text)
+		o.suggestive = o.suggestive || f.role == commandKey && (f.text == "create" || f.text == "insert")
 	}
 }
 

@@ -10,11 +10,12 @@ import (
 
 // surroundings is what the parser remembers of the prose that it has passed.
 type surroundings struct {
-	begun bool   // something other than white space has been consumed
-	first line   // the first line of prose, to quote if no edit follows
-	last  line   // the last line of prose that was not blank, if no patch follows it
-	above string // the last line that could name the next block's file
-	fence fence
+	begun   bool   // something other than white space has been consumed
+	first   line   // the first line of prose, to quote if no edit follows
+	last    line   // the last line of prose that was not blank, if no patch follows it
+	above   string // the last line that could name the next block's file
+	heading string // the last heading, if no patch follows it
+	fence   fence
 	// doubts holds, by format, the first prose that looks like a broken edit.
 	// Beside edits of another format it is more likely a sample of code, so it
 	// is refused only beside its own, or alone. The empty format is for alone.
@@ -26,7 +27,7 @@ type surroundings struct {
 }
 
 // passed notes that a patch or a JSON value was consumed.
-func (s *surroundings) passed() { s.begun, s.above, s.last = true, "", line{} }
+func (s *surroundings) passed() { s.begun, s.above, s.heading, s.last = true, "", "", line{} }
 
 // A fence is the opening line of a Markdown code block.
 type fence struct{ indent, mark, info string }
@@ -108,6 +109,10 @@ func (p *parser) note(l line) error {
 	if f, ok := parseFence(l.text); ok {
 		if p.fence.closedBy(l.text) {
 			f = fence{}
+			// A path may have a fence to itself, but a command is no path.
+			if !hasPathSigns(p.above) || strings.Contains(p.above, " ") {
+				p.above = ""
+			}
 		}
 		p.fence = f
 		return nil
@@ -116,6 +121,8 @@ func (p *parser) note(l line) error {
 		p.above = text
 	}
 	switch {
+	case !p.fence.open() && (text[0] == '#' || strings.HasPrefix(text, "**")):
+		p.heading = text
 	case text[0] == '{':
 		return p.doubt(Frames, func() error { return p.syntax(l, "is not valid JSON", Frames.form()) })
 	case (p.fence.info == "diff" || p.fence.info == "patch") && isChange(l.text):

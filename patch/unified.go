@@ -198,7 +198,7 @@ func (p *parser) endsHunk(f *fileHeader, h *diffHunk, l line) bool {
 		return h.complete() || p.isNextHeader(f, h, l)
 	case !h.complete():
 		return false
-	case isSignature(l.text), l.last() && isStartOf(l.text, "--- "):
+	case p.isSignature(l), l.last() && isStartOf(l.text, "--- "):
 		return true
 	case h.blanks == 0 && l.trimmed() != "":
 		return false
@@ -244,7 +244,7 @@ func (p *parser) hunkGoesOn(l line) bool {
 // checkAfterHunk refuses first, the line that ended the file's last hunk h, if
 // it seems to be a line of h that lost its prefix.
 func (p *parser) checkAfterHunk(f *fileHeader, h *diffHunk, first line) error {
-	if first.eof() || isSignature(first.text) || p.startsNextFile(first) {
+	if first.eof() || p.isSignature(first) || p.startsNextFile(first) {
 		return nil
 	}
 	closes := p.fence.closedBy(first.text)
@@ -282,8 +282,14 @@ func (p *parser) startsNextFile(l line) bool {
 	return p.opensDiff(l)
 }
 
-// isSignature reports whether text is the line that ends a mail's body.
-func isSignature(text string) bool { return text == "-- " || text == "--" }
+// isSignature reports whether l ends a mail's body, and is not the removal of "- ".
+func (p *parser) isSignature(l line) bool {
+	if l.text != "-- " && l.text != "--" {
+		return false
+	}
+	next := p.in.after(l).text
+	return isEmpty(next) || !isBody(next) && !isHunkHeader(next)
+}
 
 func hasSign(text string) bool { return text != "" && (text[0] == '-' || text[0] == '+') }
 
