@@ -1,0 +1,77 @@
+package stream
+
+import (
+	"github.com/patchkit/patchkit/edits"
+	"github.com/patchkit/patchkit/patch"
+)
+
+// A scanner lets text be pushed into [patch.Scan], which pulls. The scan has a
+// goroutine of its own, but runs only while feed or close waits for it.
+//
+// It is no [iter.Pull], because a cancellation stops it from another goroutine,
+// and that is fatal if the first was locked to its thread.
+type scanner struct {
+	wake chan struct{}
+	idle chan struct{} // closed once the scan is over
+
+	text  []byte // fed, and not yet read
+	end   error  // what Read gives after that, once closed
+	found []item
+	over  bool
+}
+
+// An item is an edit, or why some text is none.
+type item struct {
+	edit edits.Edit
+	err  error
+	// dropsRest marks an error that ended the scan before the input did.
+	dropsRest bool
+}
+
+func newScanner(o *patch.Options) *scanner {
+	s := &scanner{wake: make(chan struct{}), idle: make(chan struct{})}
+	go func() {
+		defer close(s.idle)
+		for edit, err := range patch.Scan(s, o) {
+			s.found = append(s.found, item{edit: edit, err: err})
+		}
+		if n := len(s.found); n > 0 && s.end == nil {
+			s.found[n-1].dropsRest = true
+		}
+		s.over = true
+	}()
+	<-s.idle
+	return s
+}
+
+// Read is for the scan alone.
+func (s *scanner) Read(p []byte) (int, error) {
+	for len(s.text) == 0 {
+		if s.end != nil {
+			return 0, s.end
+		}
+		s.idle <- struct{}{}
+		<-s.wake
+	}
+	n := copy(p, s.text)
+	s.text = s.text[n:]
+	return n, nil
+}
+
+// feed returns the items that text completes, and does not keep text.
+func (s *scanner) feed(text []byte) []item {
+	if !s.over {
+		s.text = text
+		s.wake <- struct{}{}
+		<-s.idle
+	}
+	found := s.found
+	s.text, s.found = nil, nil
+	return found
+}
+
+// close ends the input with err, and so the scan. It returns the last items.
+func (s *scanner) close(err error) []item {
+	s.end = err
+	return s.feed(nil)
+}
