@@ -11,9 +11,13 @@ import (
 
 func main() {
 	// With SIGPIPE caught, a reader that goes away cannot kill a write halfway.
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
-	// The first signal restores the files; a second one ends the process at once.
-	context.AfterFunc(ctx, stop)
+	signaled, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
+	// A context of its own has no cause but context.Canceled, whichever signal it was.
+	ctx, cancel := context.WithCancel(context.Background())
+	context.AfterFunc(signaled, func() {
+		cancel()
+		stop() // a second signal ends the process at once
+	})
 	os.Exit(run(ctx, os.Args[1:], console{
 		in:       os.Stdin,
 		out:      outputTo(os.Stdout),

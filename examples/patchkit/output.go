@@ -24,7 +24,8 @@ type output struct {
 
 func outputTo(f *os.File) *output {
 	terminal := isTerminal(f)
-	return &output{w: f, terminal: terminal, color: terminal && os.Getenv("TERM") != "dumb" && showsColor(f)}
+	color := terminal && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && showsColor(f)
+	return &output{w: f, terminal: terminal, color: color}
 }
 
 // raw writes text as it is.
@@ -55,6 +56,40 @@ func (o *output) notes(notes []string) {
 func (o *output) style() *diffgen.Options { return &diffgen.Options{Color: o.color} }
 
 func (o *output) preview(plan *edits.Plan) { o.raw(diffgen.Preview(plan, o.style())) }
+
+// diff writes the git diff of one file.
+func (o *output) diff(text string) {
+	if !o.terminal {
+		o.raw(text)
+		return
+	}
+	var b strings.Builder
+	inHeader := true
+	for line := range strings.Lines(text) {
+		inHeader = inHeader && line[0] != '@'
+		shown := quote.Visible(strings.TrimSuffix(line, "\n"))
+		if style := lineStyle(line[0], inHeader); o.color && style != "" {
+			shown = "\x1b[" + style + "m" + shown + "\x1b[0m"
+		}
+		b.WriteString(shown + "\n")
+	}
+	o.raw(b.String())
+}
+
+// lineStyle returns the ANSI style that a preview gives the same kind of line.
+func lineStyle(prefix byte, inHeader bool) string {
+	switch {
+	case inHeader:
+		return "1"
+	case prefix == '-':
+		return "31"
+	case prefix == '+':
+		return "32"
+	case prefix == '@':
+		return "36"
+	}
+	return ""
+}
 
 // json writes v on one line.
 func (o *output) json(v any) {

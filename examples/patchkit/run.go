@@ -73,6 +73,8 @@ func (c *command) execute(ctx context.Context) int {
 		return c.log()
 	case "apply":
 		res = c.apply(ctx)
+	case "stream":
+		res = c.stream(ctx)
 	case "undo":
 		res = c.undo(ctx)
 	}

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/patchkit/patchkit/diffgen"
 	"github.com/patchkit/patchkit/edits"
 	"github.com/patchkit/patchkit/fsguard"
 	"github.com/patchkit/patchkit/internal/quote"
@@ -61,7 +60,8 @@ func (c *command) apply(ctx context.Context) *tool.Result {
 	// With nobody to ask, the lock can be held from the first read.
 	done, err := c.kit.Root().Apply(ctx, list, &c.options.Edits)
 	if err == nil && c.out.terminal && !c.json {
-		c.out.raw(diffgen.Preview(done.Written, c.out.style()) + "\n")
+		c.out.preview(done.Written)
+		c.out.raw("\n")
 	}
 	return tool.Report(done, err)
 }
