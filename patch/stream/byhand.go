@@ -43,13 +43,14 @@ func (j *judge) refresh(name string) {
 			continue
 		}
 		files := j.survey()
-		for _, h := range j.accepted[path] {
+		for _, h := range j.staged[path] {
 			r := files.stale(h)
 			r.Message = acceptedThenLost + r.Message
 			j.pending.add(h.label, debt{refusals: refusal(r).Refusals})
 			j.announce(h, r)
 		}
-		delete(j.accepted, path)
+		delete(j.staged, path)
+		delete(j.touched, path)
 	}
 }
 

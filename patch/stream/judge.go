@@ -26,10 +26,10 @@ type judge struct {
 	response response
 	pending  pending
 	events   []Event // not yet delivered
-	// accepted has a key for each file that was changed, by its resolved path. In
-	// a staged stream it lists the hunks, to ask for them again if they are lost.
-	accepted map[string][]hunk
-	stamps   map[string]fs.FileInfo // of a staged stream's files, by the names given
+
+	touched map[string]bool        // the files that hold accepted edits, by resolved path
+	staged  map[string][]hunk      // their unwritten hunks, to ask for again if they are lost
+	stamps  map[string]fs.FileInfo // of a staged stream's files, by the names given
 }
 
 // A response is what the judge knows for the length of one.
@@ -50,18 +50,19 @@ type hunk struct {
 func newJudge(root *fsguard.Root, tx *fsguard.Tx, o *Options) *judge {
 	return &judge{
 		root: root, tx: tx, opts: o, resolver: edits.NewResolver(root, &o.Edits), seed: maphash.MakeSeed(),
-		pending:  pending{debts: map[label][]debt{}},
-		accepted: map[string][]hunk{}, stamps: map[string]fs.FileInfo{},
+		pending: pending{debts: map[label][]debt{}},
+		touched: map[string]bool{}, staged: map[string][]hunk{}, stamps: map[string]fs.FileInfo{},
 	}
 }
 
 func (j *judge) startResponse() {
 	j.response = response{refused: map[uint64]bool{}, moved: map[string]bool{}}
 	j.pending.response++
+	j.resolver.NewList()
 }
 
 // changed returns the files that hold accepted edits.
-func (j *judge) changed() []string { return slices.Sorted(maps.Keys(j.accepted)) }
+func (j *judge) changed() []string { return slices.Sorted(maps.Keys(j.touched)) }
 
 // take judges one item. An error ends the stream.
 func (j *judge) take(ctx context.Context, it item) error {
@@ -122,7 +123,7 @@ func (j *judge) land(ctx context.Context, e edits.Edit, h hunk, names []string) 
 		j.notice(name)
 		// A frame names the version that it means. Any other edit means the old one.
 		if !h.hasSeq && j.wasMoved(name) {
-			return nil, refusal(changedByHand(name))
+			return nil, refusal(outdated(name))
 		}
 	}
 	step, err := j.resolver.Add(e)
@@ -153,7 +154,8 @@ func (j *judge) unwritten(h hunk, plan *edits.Plan, err error) error {
 	stale := errors.Is(err, edits.Stale)
 	for _, name := range paths(plan) {
 		j.resolver.Refresh(name)
-		if stale {
+		// The file starts anew, so line numbers from before earlier edits no longer hold.
+		if stale || j.touched[name] {
 			j.response.moved[name] = true
 		}
 	}
@@ -171,11 +173,10 @@ func (j *judge) unwritten(h hunk, plan *edits.Plan, err error) error {
 func (j *judge) accept(h hunk, step *edits.Step) {
 	j.pending.answer(h.label)
 	if c := step.Change; c.Before != c.After {
-		hunks := j.accepted[c.After.Path]
+		j.touched[c.Before.Path], j.touched[c.After.Path] = true, true
 		if j.tx == nil {
-			hunks = append(hunks, h)
+			j.staged[c.After.Path] = append(j.staged[c.After.Path], h)
 		}
-		j.accepted[c.After.Path] = hunks
 	}
 	if j.opts.OnEvent != nil {
 		j.events = append(j.events, Event{Path: h.path, Seq: h.number, Verdict: OK, Diff: diffgen.Step(*step, nil)})

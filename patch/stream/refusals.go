@@ -17,9 +17,9 @@ const (
 
 func refusal(r *edits.Refusal) *edits.Error { return &edits.Error{Refusals: []*edits.Refusal{r}} }
 
-func changedByHand(name string) *edits.Refusal {
+func outdated(name string) *edits.Refusal {
 	return &edits.Refusal{Kind: edits.Stale, Path: name, Message: quote.Path(name) +
-		" was changed by someone else while you wrote. Read it again, and send the edit as it fits the file now."}
+		" has changed since you read it. Read it again, and send the edit as it fits the file now."}
 }
 
 func declined(reason error) error {
@@ -39,7 +39,7 @@ func (j *judge) survey() survey {
 
 // stale refuses a hunk whose file someone else has changed.
 func (s survey) stale(h hunk) *edits.Refusal {
-	r := changedByHand(h.path)
+	r := outdated(h.path)
 	if !h.hasSeq {
 		return r
 	}

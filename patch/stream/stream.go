@@ -17,7 +17,7 @@ import (
 type Options struct {
 	// Staged holds every edit back until [Stream.Finish].
 	Staged bool
-	// Patch applies to each response, and Edits to the stream as a whole.
+	// Patch and Edits are passed on. Their limits count each response apart.
 	Patch patch.Options
 	Edits edits.Options
 	// OnEvent gets each event, in order, on the goroutine that feeds the stream.
