@@ -27,7 +27,7 @@ type draft struct {
 
 // prepare returns the batch, or else every refusal.
 func (d *draft) prepare(changes []edits.Change) (*record.Batch, error) {
-	d.batch = record.Batch{Folders: record.Folders{}, Modes: record.Folders{}}
+	d.batch = record.Batch{Folders: record.Folders{}}
 	d.leaving, d.arriving, d.vacated = map[string]bool{}, map[string]bool{}, map[string]bool{}
 	for _, c := range changes {
 		if c.After.Exists {

@@ -109,7 +109,7 @@ func stale(name string) *edits.Refusal {
 }
 
 func checkFailed(name, why string) *edits.Refusal {
-	return refuse(edits.CheckFailed, name, "did not pass a check: "+excerpt(why))
+	return refuse(edits.CheckFailed, name, "did not pass a check: "+strings.TrimSuffix(excerpt(why), ".")+".")
 }
 
 func stepFailed(stage, why string) *edits.Refusal {

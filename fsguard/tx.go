@@ -1,7 +1,6 @@
 package fsguard
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -67,6 +66,7 @@ func (tx *Tx) write(ctx context.Context, changes []edits.Change) error {
 	if err != nil {
 		return err
 	}
+	batch.Modes = tx.ledger.folders // a folder that comes back has its old mode
 	entry := tx.entry
 	err = r.atomically(ctx, batch, func(j *journal.Journal) error { return tx.record(j.Token, tx.ledger.relate(batch)) })
 	if err != nil {
@@ -149,7 +149,7 @@ func (tx *Tx) commit(ctx context.Context, res *Result) error {
 	if err != nil {
 		return err
 	}
-	intact, _, err := tx.survey()
+	found, err := tx.survey()
 	if err != nil {
 		return err
 	}
@@ -158,7 +158,7 @@ func (tx *Tx) commit(ctx context.Context, res *Result) error {
 		tx.ledger.add(batch, nil)
 		return err
 	}
-	if err := r.runSteps(ctx, first, intact, adopt); err != nil {
+	if err := r.runSteps(ctx, first, found.intact, adopt); err != nil {
 		return err
 	}
 	if res.Written, err = tx.ledger.net(); err != nil {
@@ -169,105 +169,4 @@ func (tx *Tx) commit(ctx context.Context, res *Result) error {
 	}
 	r.finishEntry(tx.entry, res)
 	return nil
-}
-
-// Rollback restores the files, even if ctx has ended. It loses no edit by hand: a
-// file changed since the last write stays as it is, and one changed between two
-// writes goes back only that far. Those files still hold changes of the
-// transaction, and it returns them. Once the transaction has ended it does nothing.
-func (tx *Tx) Rollback(ctx context.Context) (kept []string, err error) {
-	tx.mu.Lock()
-	defer tx.mu.Unlock()
-	if !tx.done {
-		err = tx.rollback(ctx)
-	}
-	return slices.Clone(tx.kept), err
-}
-
-func (tx *Tx) rollback(ctx context.Context) (err error) {
-	if len(tx.ledger.files) > 0 {
-		ctx = context.WithoutCancel(ctx)
-		_, err = tx.root.locked(ctx, func(*Result) error { return tx.revert(ctx) })
-	}
-	tx.done = err == nil
-	return err
-}
-
-// survey returns the way from before to now of each file that is as the
-// transaction left it, and the paths that hold someone else's edit.
-func (tx *Tx) survey() (intact []record.Write, mixed []string, err error) {
-	for _, f := range tx.ledger.files {
-		_, same, err := tx.root.unchanged(f.After)
-		if err != nil {
-			return nil, nil, err
-		}
-		if same && (!f.Before.Same(f.After) || !f.first.Same(f.After)) {
-			intact = append(intact, f.Write)
-		}
-		undone := same
-		if !same {
-			if _, undone, err = tx.root.unchanged(f.Before); err != nil {
-				return nil, nil, err
-			}
-		}
-		if !undone || !f.first.Same(f.Before) {
-			mixed = append(mixed, f.After.Path)
-		}
-	}
-	return intact, mixed, nil
-}
-
-func (tx *Tx) revert(ctx context.Context) error {
-	intact, kept, err := tx.survey()
-	if err != nil {
-		return err
-	}
-	back := make([]record.Write, len(intact))
-	for i, w := range intact {
-		back[i] = record.Write{Before: w.After, After: w.Before}
-	}
-	for {
-		_, err := tx.root.revert(ctx, back, tx.ledger.folders)
-		if err == nil {
-			break
-		}
-		// Someone's file is in the way of these. Give them up, and try the rest.
-		blocked, ok := errors.AsType[*edits.Error](forCaller(err))
-		if !ok {
-			return err
-		}
-		var lost []string
-		if back, lost, err = tx.giveUp(back, blocked.Refusals); err != nil || len(lost) == 0 {
-			return cmp.Or(err, errors.New(blocked.Refusals[0].Message))
-		}
-		kept = append(kept, lost...)
-	}
-	slices.Sort(kept)
-	tx.kept = slices.Compact(kept)
-	if open, err := tx.hasEntry(); !open {
-		return err
-	} else if len(kept) > 0 {
-		return tx.root.store.MarkUndone(tx.entry.ID) // its backups may yet be wanted
-	}
-	return tx.root.store.Remove(tx.entry.ID)
-}
-
-// giveUp takes the refused paths out of back, and saves what they were to get.
-func (tx *Tx) giveUp(back []record.Write, refused refusals) (rest []record.Write, lost []string, err error) {
-	paths := map[string]bool{}
-	for _, r := range refused {
-		paths[r.Path] = true
-	}
-	for _, w := range back {
-		if !paths[w.After.Path] {
-			rest = append(rest, w)
-			continue
-		}
-		if lost = append(lost, w.After.Path); w.After.Exists {
-			if _, err := journal.Keep(tx.root.tree, w.After); err != nil {
-				return nil, nil, err
-			}
-		}
-	}
-	return rest, lost, nil
 }

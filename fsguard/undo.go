@@ -4,12 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"strconv"
 
-	"github.com/patchkit/patchkit/edits"
 	"github.com/patchkit/patchkit/fsguard/internal/history"
-	"github.com/patchkit/patchkit/fsguard/internal/journal"
 	"github.com/patchkit/patchkit/fsguard/internal/record"
 	"github.com/patchkit/patchkit/fsguard/internal/tree"
 	"github.com/patchkit/patchkit/internal/quote"
@@ -27,12 +24,12 @@ func (r *Root) Undo(ctx context.Context, id string) (*Result, error) {
 		if err != nil {
 			return err
 		}
-		back, err := r.waysBack(e)
+		writes, err := r.standing(e)
 		if err != nil {
 			return err
 		}
 		res.ID = strconv.Itoa(e.ID)
-		if res.Written, err = r.revert(ctx, back, e.Folders); err != nil {
+		if res.Written, err = r.revert(ctx, writes, e.Folders); err != nil {
 			return err
 		}
 		for _, f := range e.Files {
@@ -88,23 +85,23 @@ func (r *Root) undoable(want string) (*history.Entry, error) {
 	return nil, nothingToUndo()
 }
 
-// waysBack returns the writes that take each file of e from now to before.
-func (r *Root) waysBack(e *history.Entry) ([]record.Write, error) {
-	var back []record.Write
+// standing returns the writes of e that are still in effect.
+func (r *Root) standing(e *history.Entry) ([]record.Write, error) {
+	var writes []record.Write
 	var refused refusals
 	for _, f := range e.Files {
-		w, err := r.wayBack(e, f)
+		w, err := r.recall(e, f)
 		if err == nil && w != nil {
-			back = append(back, *w)
+			writes = append(writes, *w)
 		} else if err := refused.add(err); err != nil {
 			return nil, err
 		}
 	}
-	return back, refused.err()
+	return writes, refused.err()
 }
 
-// wayBack returns nil if f is as it was before.
-func (r *Root) wayBack(e *history.Entry, f *record.File) (*record.Write, error) {
+// recall returns the write from f's backup to what is there now, or nil if they are the same.
+func (r *Root) recall(e *history.Entry, f *record.File) (*record.Write, error) {
 	if why := r.scope.file(f.Path); why != 0 {
 		return nil, r.outOfScope(f.Path, why)
 	}
@@ -129,87 +126,5 @@ func (r *Root) wayBack(e *history.Entry, f *record.File) (*record.Write, error) 
 	if state.SameContent(f.After) {
 		now.Mode = f.After.Mode()
 	}
-	return &record.Write{Before: now, After: original, From: f.From}, f.Verify(original)
-}
-
-// revert makes the writes that take a commit back, and returns their plan, or nil
-// for none. Each From and the folders are those of the commit.
-func (r *Root) revert(ctx context.Context, back []record.Write, folders record.Folders) (*edits.Plan, error) {
-	d := &draft{root: r, originals: map[string]tree.File{}, earlier: map[string]bool{}}
-	var forward []record.Write
-	for _, w := range back {
-		d.originals[w.After.Path] = w.After
-		forward = append(forward, record.Write{Before: w.After, After: w.Before, From: w.From})
-	}
-	for dir, mode := range folders {
-		d.earlier[dir] = mode == 0
-	}
-	changes := pairRenames(forward)
-	for i, c := range changes {
-		changes[i].Before, changes[i].After = c.After, c.Before
-	}
-	batch, err := d.prepare(changes)
-	if err != nil {
-		return nil, err
-	}
-	if err := r.revertFolders(batch, folders); err != nil || len(batch.Writes)+len(batch.Folders) == 0 {
-		return nil, err
-	}
-	var plan *edits.Plan
-	err = r.atomically(ctx, batch, func(*journal.Journal) error {
-		if plan, err = asWritten(changes, batch.Writes); errors.Is(err, edits.NoChange) {
-			return nil
-		}
-		return err
-	})
-	return plan, err
-}
-
-// revertFolders makes batch remove the folders that a commit made, if they end
-// up empty, and bring back those that it removed.
-func (r *Root) revertFolders(batch *record.Batch, folders record.Folders) error {
-	needed := map[string]bool{}
-	for _, w := range batch.Writes {
-		if w.After.Exists {
-			markParents(needed, w.After.Path)
-		}
-	}
-	for dir, mode := range folders {
-		if mode != 0 {
-			batch.Modes[dir] = mode
-			continue
-		}
-		if needed[dir] || r.scope.folder(dir) != 0 {
-			continue
-		}
-		spot, err := r.tree.Peek(dir)
-		if err != nil {
-			return err
-		} else if spot.Mode.IsDir() {
-			batch.Folders[dir] = spot.Mode
-		}
-	}
-	return nil
-}
-
-// pairRenames returns the changes that writes amount to: one for a file that
-// left its path for a new one, and one for each other write that does anything.
-func pairRenames(writes []record.Write) []edits.Change {
-	left := map[string]tree.File{}
-	for _, w := range writes {
-		if w.Before.Exists && !w.After.Exists {
-			left[w.Before.Path] = w.Before
-		}
-	}
-	var changes []edits.Change
-	moved := map[string]bool{}
-	for _, w := range writes {
-		if source, ok := left[w.From]; ok && !moved[w.From] && !w.Before.Exists && w.After.Exists {
-			w.Before, moved[w.From] = source, true
-		}
-		if !w.Before.Same(w.After) || w.Before.Path != w.After.Path {
-			changes = append(changes, edits.Change{Before: public(w.Before), After: public(w.After)})
-		}
-	}
-	return slices.DeleteFunc(changes, func(c edits.Change) bool { return moved[c.After.Path] })
+	return &record.Write{Before: original, After: now, From: f.From}, f.Verify(original)
 }

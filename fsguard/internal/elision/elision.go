@@ -7,6 +7,7 @@ package elision
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -17,15 +18,17 @@ const maxLine = 240
 // Parts of the sentence forms.
 const (
 	word   = `(?:[\pL\pN_.'/-]+ )`
-	source = `(?:code|file|content|implementation|logic|function|method|class|component|module|body|import|test|case|` +
+	source = `(?:code|content|implementation|logic|function|method|class|component|module|body|import|test|case|` +
 		`field|propert(?:y|ie)|prop|route|handler|style|rule|config|configuration|setting|definition|declaration|` +
 		`line|section|member|helper|script|document|template|markup|struct|interface|entr(?:y|ie)|dependenc(?:y|ie)|stuff)(?:e?s)?`
 	rest    = `(?:the )?(?:rest|remainder)(?: of)?`
+	restOf  = `(?:the )?(?:rest|remainder) of `
 	earlier = `(?:(?:all |the |your )*(?:existing|previous|original|remaining|other|unchanged|same))`
 	verb    = `(?:(?:is|are|remains?|stays?|kept|left|should (?:remain|stay)) )?`
 	same    = verb + `(?:unchanged|unmodified|untouched|(?:the )?same(?: as (?:before|above|(?:the )?original))?|as before|as[ -]is|as (?:it was|they were))`
 	skipped = verb + `(?:omitted|elided|truncated|skipped|not shown)`
 	here    = `(?:(?:goes|go|continues?|remains?) )?here`
+	fate    = `(?:` + same + `|` + skipped + `|` + here + `)`
 	tail    = `(?: (?:here|below|above|for brevity))?`
 )
 
@@ -36,7 +39,8 @@ func anyOf(forms ...string) *regexp.Regexp {
 var (
 	// plain are the forms that are placeholders as they stand.
 	plain = anyOf(
-		`(?:`+rest+`|`+earlier+`) `+word+`{0,3}`+source+` `+word+`{0,3}(?:`+same+`|`+skipped+`|`+here+`)`+tail,
+		`(?:`+rest+`|`+earlier+`) `+word+`{0,3}`+source+` `+word+`{0,3}`+fate+tail,
+		restOf+word+`{0,2}(?:file|function|method|class|component)(?: `+word+`{0,2}`+fate+`)?`+tail,
 		`(?:`+rest+`|everything else|all else) `+same+tail,
 		rest+` `+word+`{0,2}(?:code|implementation)`+tail,
 		`(?:the |your )?(?:existing|unchanged) (?:code|implementation)`+tail,
@@ -47,7 +51,7 @@ var (
 	// dotted are the forms that are placeholders next to an ellipsis.
 	dotted = anyOf(
 		`(?:keep )?(?:`+rest+`|`+earlier+`) `+word+`{0,3}`+source+`(?: `+word+`{0,5}\S+)?`,
-		`(?:keep )?(?:`+rest+` |existing )`+word+`{0,3}\S+`,
+		`(?:keep )?(?:`+restOf+`|existing )`+word+`{0,3}\S+`,
 		word+`{0,5}`+same+tail,
 		source+` (?:`+skipped+`|`+here+`)`+tail,
 		`no changes?`+tail,
@@ -58,10 +62,13 @@ var (
 
 // Is reports whether line is a placeholder, or ends in one.
 func Is(line string) bool {
-	if line = strings.TrimSpace(line); len(line) > maxLine || !mayBe(line) {
+	if line = strings.TrimSpace(line); len(line) > maxLine {
 		return false
 	}
 	line = strings.ToLower(strings.ReplaceAll(line, "…", "..."))
+	if !slices.ContainsFunc(cues, func(cue string) bool { return strings.Contains(line, cue) }) {
+		return false
+	}
 	if start := opener.FindStringIndex(line); start != nil {
 		line = line[start[1]:]
 	} else if !strings.HasPrefix(strings.TrimLeft(line, "[("), "... ") {
@@ -77,10 +84,10 @@ func Is(line string) bool {
 	return plain.MatchString(sentence) || hasDots && dotted.MatchString(sentence)
 }
 
-// mayBe spares most lines of code the regular expressions.
-func mayBe(line string) bool {
-	return strings.ContainsAny(line, "/#*%'…") || strings.Contains(line, "--") || strings.Contains(line, "; ") ||
-		strings.Contains(line, "...") || strings.HasPrefix(line, `"""`)
+// cues are words of which every form has one. They spare most lines the regular expressions.
+var cues = []string{
+	"...", "rest ", "remain", "existing ", "previous ", "original ", "other ", "unchanged", "same ", " else ",
+	"code ", "implementation ", "body ", "brevity",
 }
 
 var commentLine = regexp.MustCompile(`^(?://|/\*|<!--|(?:#+|--|;+|%+|\*)(?:\s|$))`)

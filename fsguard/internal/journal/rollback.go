@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"math"
 	"path"
+	"regexp"
 
 	"github.com/patchkit/patchkit/fsguard/internal/record"
 	"github.com/patchkit/patchkit/fsguard/internal/tree"
@@ -191,7 +192,7 @@ func (j *Journal) spare(f *record.File, report *Report) error {
 	if info, err := j.tree.Lstat(f.Backup); err != nil || !info.IsFile() {
 		return err
 	}
-	report.Kept[f.Path] = keptName()
+	report.Kept[f.Path] = keptName(f.Path)
 	if err := j.tree.Replace(f.Backup, report.Kept[f.Path]); err != nil {
 		return err
 	}
@@ -203,11 +204,16 @@ func Keep(t *tree.Tree, f tree.File) (string, error) {
 	if err := record.MakeHome(t, record.Home); err != nil {
 		return "", err
 	}
-	name := keptName()
+	name := keptName(f.Path)
 	if err := record.Save(t, name, f); err != nil {
 		return "", errors.Join(err, t.Remove(name))
 	}
 	return name, t.Sync(record.Home)
 }
 
-func keptName() string { return record.Home + "/kept-" + rand.Text()[:10] }
+// keptName ends in as much of the file's name as is plain, for a person to find it by.
+func keptName(name string) string {
+	return record.Home + "/kept-" + rand.Text()[:10] + "-" + plainEnd.FindString(name)
+}
+
+var plainEnd = regexp.MustCompile(`[\w.-]{0,100}$`)

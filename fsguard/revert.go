@@ -1,0 +1,94 @@
+package fsguard
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"path"
+	"slices"
+
+	"github.com/patchkit/patchkit/edits"
+	"github.com/patchkit/patchkit/fsguard/internal/journal"
+	"github.com/patchkit/patchkit/fsguard/internal/record"
+	"github.com/patchkit/patchkit/fsguard/internal/tree"
+)
+
+// revert takes back writes and what they did to folders, atomically. It returns
+// the plan of that, or nil if no file changed.
+func (r *Root) revert(ctx context.Context, writes []record.Write, folders record.Folders) (*edits.Plan, error) {
+	d := &draft{root: r, originals: map[string]tree.File{}, earlier: map[string]bool{}}
+	for _, w := range writes {
+		d.originals[w.Before.Path] = w.Before
+	}
+	for dir, mode := range folders {
+		d.earlier[dir] = mode == 0
+	}
+	changes := pairRenames(writes)
+	for i, c := range changes {
+		changes[i].Before, changes[i].After = c.After, c.Before
+	}
+	batch, err := d.prepare(changes)
+	if err != nil {
+		return nil, err
+	}
+	if err := d.revertFolders(folders); err != nil || len(batch.Writes)+len(batch.Folders) == 0 {
+		return nil, err
+	}
+	var plan *edits.Plan
+	err = r.atomically(ctx, batch, func(*journal.Journal) error {
+		if plan, err = asWritten(changes, batch.Writes); errors.Is(err, edits.NoChange) {
+			return nil
+		}
+		return err
+	})
+	return plan, err
+}
+
+// revertFolders plans to remove the folders that were made, if they end up empty,
+// and to bring back those that were removed, if there is room.
+func (d *draft) revertFolders(folders record.Folders) error {
+	needed := map[string]bool{}
+	for name := range d.arriving {
+		markParents(needed, name)
+	}
+	d.batch.Modes = folders
+	for _, dir := range slices.Sorted(maps.Keys(folders)) {
+		if needed[dir] || d.root.scope.folder(dir) != 0 {
+			continue
+		}
+		spot, err := d.root.tree.Peek(dir)
+		if err != nil {
+			return err
+		}
+		free := !d.arriving[dir] && (d.leaving[dir] || !spot.Exists && (spot.Blocker == "" || d.leaving[spot.Blocker]))
+		switch parent := path.Dir(dir); {
+		case folders[dir] == 0 && spot.Mode.IsDir():
+			d.batch.Folders[dir] = spot.Mode
+		case folders[dir] != 0 && free && (spot.Folder == parent || needed[parent]):
+			d.batch.Folders[dir], needed[dir] = 0, true
+		}
+	}
+	return nil
+}
+
+// pairRenames returns the changes that writes amount to: one for a file that
+// left its path for a new one, and one for each other write that does anything.
+func pairRenames(writes []record.Write) []edits.Change {
+	left := map[string]tree.File{}
+	for _, w := range writes {
+		if w.Before.Exists && !w.After.Exists {
+			left[w.Before.Path] = w.Before
+		}
+	}
+	var changes []edits.Change
+	moved := map[string]bool{}
+	for _, w := range writes {
+		if source, ok := left[w.From]; ok && !moved[w.From] && !w.Before.Exists && w.After.Exists {
+			w.Before, moved[w.From] = source, true
+		}
+		if !w.Before.Same(w.After) || w.Before.Path != w.After.Path {
+			changes = append(changes, edits.Change{Before: public(w.Before), After: public(w.After)})
+		}
+	}
+	return slices.DeleteFunc(changes, func(c edits.Change) bool { return moved[c.After.Path] })
+}
