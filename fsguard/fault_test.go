@@ -249,7 +249,7 @@ func TestRecoverySparesLaterChanges(t *testing.T) {
 func TestForeignJournal(t *testing.T) {
 	const record = ".patchkit/journal/record.jsonl"
 	left := interrupted(t, files{"f": "1"}, edit("f", "1", "2"), create("n", "n"))
-	swap := func(old, new string) files { return files{record: strings.Replace(left[record], old, new, 1)} }
+	swap := func(from, to string) files { return files{record: strings.Replace(left[record], from, to, 1)} }
 	for want, tamper := range map[string]files{
 		"line 1: damaged":           {record: "garbage\n\n"},
 		"stops short":               {record: left[record][:len(left[record])-9]},

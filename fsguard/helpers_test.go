@@ -95,14 +95,15 @@ func (p place) with(tree files) place {
 	for _, name := range slices.Sorted(maps.Keys(tree)) {
 		full := p.path(name)
 		p.must(p.fs.MkdirAll(filepath.Dir(full), 0o755))
-		if text, ok := strings.CutPrefix(tree[name], "<link>"); ok {
+		switch text, isLink := strings.CutPrefix(tree[name], "<link>"); {
+		case isLink:
 			p.must(os.Symlink(strings.ReplaceAll(text, "$ROOT", p.dir), full))
-		} else if tree[name] == pipe {
+		case tree[name] == pipe:
 			p.must(syscall.Mkfifo(full, 0o644))
-		} else if strings.HasSuffix(name, "/") {
+		case strings.HasSuffix(name, "/"):
 			mode, _ := splitMode(tree[name], 0o755)
 			p.must(p.fs.MkdirAll(full, mode))
-		} else {
+		default:
 			mode, data := splitMode(tree[name], 0o644)
 			p.must(afero.WriteFile(p.fs, full, []byte(data), mode))
 			p.must(p.fs.Chmod(full, mode))
@@ -215,7 +216,7 @@ func (p place) undo(r *Root, id string) error {
 }
 
 // refused checks that err is a refusal of exactly these kinds.
-func (p place) refused(err error, kinds ...edits.Kind) *edits.Error {
+func (p place) refused(err error, kinds ...edits.Kind) edits.Error {
 	p.Helper()
 	refusal, ok := errors.AsType[*edits.Error](err)
 	if !ok {
@@ -229,7 +230,7 @@ func (p place) refused(err error, kinds ...edits.Kind) *edits.Error {
 		}
 	}
 	equal(p, refusal.Error(), got, kinds)
-	return refusal
+	return *refusal
 }
 
 // faulted checks that err is for the host, and has these words.

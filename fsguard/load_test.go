@@ -154,7 +154,7 @@ func TestViewOfLinksAndPipes(t *testing.T) {
 	equal(t, "content, link and listing", append([]string{string(data), text}, names...), []string{"a", "d/f", "e/f"})
 	for name, kind := range map[string]edits.Kind{"k": edits.Denied, "e/key": edits.Denied, "out": edits.BadPath, "p": edits.NotRegular} {
 		_, err := fs.ReadFile(view, name)
-		if text := p.refused(err, kind).Error(); strings.Contains(text, "d/key") {
+		if text := p.refused(err, kind).Refusals[0].Message; strings.Contains(text, "d/key") {
 			t.Errorf("the refusal names a denied file: %s", text)
 		}
 	}

@@ -121,9 +121,9 @@ func (s *spy) do(op, name string, run func() error, model func()) error {
 	return err
 }
 
-func (s *spy) LstatIfPossible(name string) (info fs.FileInfo, real bool, err error) {
-	err = s.do("lstat", name, func() error { info, real, err = s.Fs.(afero.Lstater).LstatIfPossible(name); return err }, nil)
-	return info, real, err
+func (s *spy) LstatIfPossible(name string) (info fs.FileInfo, linkAware bool, err error) {
+	err = s.do("lstat", name, func() error { info, linkAware, err = s.Fs.(afero.Lstater).LstatIfPossible(name); return err }, nil)
+	return info, linkAware, err
 }
 
 func (s *spy) Open(name string) (afero.File, error) {

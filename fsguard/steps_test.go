@@ -35,7 +35,7 @@ func TestFormatThenVerify(t *testing.T) {
 	onBoth(t, start, func(p place) {
 		var seen []string
 		verify := func(_ context.Context, _ string, touched []string) error {
-			seen = append(touched, p.read("f"))
+			seen = append(append(seen, touched...), p.read("f"))
 			return nil
 		}
 		plan := changes(edit("f", "a", "b"), remove("gone", "g"), create("d/n", "n"))
@@ -63,7 +63,7 @@ func TestUnplanned(t *testing.T) {
 	onBoth(t, files{"f": "a", "same": "s", "lock": "1"}, func(p place) {
 		o := Options{Snapshot: true, Ignore: []string{"build"}, Deny: []string{"secret"}}
 		o.Verify = []Step{p.writing(files{"lock": "2", "secret": "s", "same": "s", "build/out": "o"})}
-		text := p.refused(p.try(p.open(o), edit("f", "a", "b")), edits.Unplanned).Error()
+		text := p.refused(p.try(p.open(o), edit("f", "a", "b")), edits.Unplanned).Refusals[0].Message
 		if !strings.Contains(text, ": lock, and 1 outside") {
 			p.Error(text)
 		}
@@ -107,7 +107,7 @@ func TestCommand(t *testing.T) {
 			"not found":                   Command(0, "no-such-program"),
 			"empty":                       Command(0),
 		} {
-			if text := p.refused(p.try(p.open(Options{Verify: []Step{step}}), edit("f", "b", "c")), edits.CheckFailed).Error(); !strings.Contains(text, want) {
+			if text := p.refused(p.try(p.open(Options{Verify: []Step{step}}), edit("f", "b", "c")), edits.CheckFailed).Refusals[0].Message; !strings.Contains(text, want) {
 				p.Errorf("%q is not in:\n%s", want, text)
 			}
 		}
