@@ -10,12 +10,13 @@ import (
 // A merger carries the change from old to new text over to the file's lines.
 type merger struct {
 	*layout
-	wanted   []string // the new text's lines
-	nearby   string   // the file around the region
-	indenter *indenter
-	indents  map[string]string
-	out      []string
-	doubted  bool
+	wanted      []string // the new text's lines
+	nearby      string   // the file around the region
+	hasTrailing bool     // some line of the file ends in a space
+	indenter    *indenter
+	indents     map[string]string
+	out         []string
+	doubted     bool
 }
 
 // fix returns what the edit meant the region to become, or nil if in any doubt.
@@ -37,6 +38,8 @@ func (l *layout) fix() *string {
 		first = 1
 	}
 	m := merger{layout: l, wanted: wanted, nearby: l.around(2048), indents: make(map[string]string)}
+	far := l.around(1 << 16)
+	m.hasTrailing = strings.Contains(far, " \n") || strings.Contains(far, "\t\n")
 	m.indenter = newIndenter(l.indents(first), m.nearby, slices.Concat(sent[first:], wanted[min(first, len(wanted)):]))
 	if m.startIsUnclear() {
 		return nil
@@ -44,7 +47,7 @@ func (l *layout) fix() *string {
 	// Repeated lines can be aligned in several ways; the two extremes must agree.
 	a, b := trimmed(sent), trimmed(wanted)
 	text := m.merge(align.Tokens(a, b))
-	if m.merge(alignFromEnd(a, b)) != text || m.doubted {
+	if m.blanksAreUnclear(a, b) || m.merge(alignFromEnd(a, b)) != text || m.doubted {
 		return nil
 	}
 	if !open && len(m.out) > 0 && strings.HasSuffix(r.new, "\n") {
@@ -79,6 +82,43 @@ func (m *merger) startIsUnclear() bool {
 	return slices.ContainsFunc(m.wanted[1:], func(line string) bool {
 		return !blank(line) && (line == m.rows[0].sent || len(m.indenter.pairs) == 0 && len(indentOf(line)) < lost)
 	})
+}
+
+// blanksAreUnclear looks at each stretch between unchanged lines of text. If it
+// has a blank line that the file lacks, there must be no other to take for it.
+func (m *merger) blanksAreUnclear(sent, wanted []string) bool {
+	if m.causes&BlankLines == 0 {
+		return false
+	}
+	text := func(lines []string) (kept []string, at []int) {
+		for i, line := range lines {
+			if line != "" {
+				kept, at = append(kept, line), append(at, i)
+			}
+		}
+		return kept, append(append([]int{-1}, at...), len(lines))
+	}
+	a, atA := text(sent)
+	b, atB := text(wanted)
+	unclear := func(s align.Span) bool {
+		from, to := atA[s.OldStart]+1, atA[s.OldEnd+1]
+		oldBlanks := to - from - (s.OldEnd - s.OldStart)
+		newBlanks := atB[s.NewEnd+1] - atB[s.NewStart] - 1 - (s.NewEnd - s.NewStart)
+		phantoms := 0
+		for _, r := range m.rows[from:to] {
+			if r.phantom {
+				phantoms++
+			}
+		}
+		return phantoms > 0 && newBlanks > 0 && (newBlanks != phantoms || oldBlanks != phantoms) && !m.keepsBlanks(from, to, atB[s.NewStart]+1, atB[s.NewEnd+1])
+	}
+	return slices.ContainsFunc(align.Tokens(a, b), unclear)
+}
+
+// keepsBlanks reports whether the old lines i to j and the new lines k to l are
+// as many, and blank in the same places.
+func (m *merger) keepsBlanks(i, j, k, l int) bool {
+	return slices.EqualFunc(m.rows[i:j], m.wanted[k:l], func(r row, line string) bool { return blank(r.sent) == blank(line) })
 }
 
 func trimmed(lines []string) []string {
@@ -117,6 +157,9 @@ func (m *merger) merge(spans []align.Span) string {
 		if m.causes&Misremembered != 0 && slices.ContainsFunc(m.rows[s.OldStart:s.OldEnd], func(r row) bool { return r.phantom || r.sent != r.has }) {
 			m.doubt()
 		}
+		if m.slidesToGap(s) {
+			m.doubt()
+		}
 		for _, p := range m.rewordings(s) {
 			m.replace(i, p.old, k, p.new)
 			m.carry(p.old, p.new)
@@ -126,6 +169,31 @@ func (m *merger) merge(spans []align.Span) string {
 		i, k = s.OldEnd, s.NewEnd
 	}
 	return strings.Join(m.out, "\n")
+}
+
+// slidesToGap reports whether a change that repeats the lines next to it could
+// as well be taken to lie beyond them, at a blank line that was left out.
+func (m *merger) slidesToGap(s align.Span) bool {
+	if m.causes&BlankLines == 0 {
+		return false
+	}
+	repeats := func(i int) bool {
+		same := func(line string) bool { return strings.TrimSpace(line) == strings.TrimSpace(m.rows[i].sent) }
+		return slices.ContainsFunc(m.wanted[s.NewStart:s.NewEnd], same) ||
+			slices.ContainsFunc(m.rows[s.OldStart:s.OldEnd], func(r row) bool { return same(r.sent) })
+	}
+	const reach = 16
+	for i := s.OldEnd; i < min(len(m.rows), s.OldEnd+reach) && repeats(i); i++ {
+		if m.unsure[i+1] {
+			return true
+		}
+	}
+	for i := s.OldStart - 1; i >= max(s.OldStart-reach, 0) && repeats(i); i-- {
+		if m.unsure[i] {
+			return true
+		}
+	}
+	return false
 }
 
 // carry writes new line k, which is old line i kept or reworded. Whatever the
@@ -163,7 +231,7 @@ func (m *merger) replace(i, j, k, l int) {
 	}
 	for n := i; n < j; n++ {
 		// Removing a blank line says nothing sure of a gap that was miscounted.
-		if blank(m.rows[n].sent) && m.unsure[n] || m.rows[n].phantom && k == l && m.causes != BlankLines && n > i {
+		if blank(m.rows[n].sent) && m.unsure[n] {
 			m.doubt()
 		}
 	}
@@ -180,11 +248,11 @@ func (m *merger) fresh(k int) string {
 	line := m.wanted[k]
 	_, body, trail := parts(line)
 	last := k == len(m.wanted)-1 && (m.midEnd || !strings.HasSuffix(m.edit.new, "\n") && strings.HasSuffix(m.edit.old, "\n"))
-	switch {
-	case body == "" && last && m.causes&(Indentation|Tabs) != 0 && line != "":
-		return m.doubt()
-	case last:
-	case m.slips.trailing || body == "" && m.causes&(Indentation|Tabs) != 0:
+	if trail != "" && (m.slips.trailing || body == "" && m.causes&(Indentation|Tabs) != 0) {
+		// They may mean something: text follows, or the file has them too, as in Markdown.
+		if last || m.hasTrailing && (body != "" || !m.slips.trailing) {
+			m.doubt()
+		}
 		trail = ""
 	}
 	if body == "" {

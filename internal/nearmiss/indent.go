@@ -66,6 +66,7 @@ type indenter struct {
 	pairs      []indentPair
 	hypotheses []hypothesis
 	exact      bool // the old lines show no slip
+	shown      bool // some are indented, so a slip of tabs against spaces would show
 	// What indents the nearby lines, and their usual step and the edit's, in spaces.
 	tabs, spaces       bool
 	fileStep, editStep int
@@ -81,6 +82,14 @@ func newIndenter(pairs []indentPair, nearby string, edit []string) *indenter {
 		in.tabs = in.tabs || strings.Contains(indent, "\t")
 		in.spaces = in.spaces || strings.Contains(indent, "  ")
 	}
+	in.shown = slices.ContainsFunc(pairs, func(p indentPair) bool { return p.has != "" })
+	// A change of unit must make sense of every line of the edit.
+	in.hypotheses = slices.DeleteFunc(in.hypotheses, func(h hypothesis) bool {
+		return h.width() == 3 && in.editStep != 3 && in.fileStep != 3 || h.from != "" && slices.ContainsFunc(edit, func(line string) bool {
+			has, ok := h.apply(indentOf(line))
+			return !blank(line) && (!ok || in.foreign(has))
+		})
+	})
 	return in
 }
 
@@ -109,6 +118,11 @@ func (in *indenter) foreign(indent string) bool {
 		strings.Contains(indent, " \t")
 }
 
+// native reports whether an indentation is of the one kind that nearby lines use.
+func (in *indenter) native(indent string) bool {
+	return indent == "" || indent == " " || in.tabs != in.spaces && !in.foreign(indent)
+}
+
 // indent returns the file's indentation for the edit's, unless it is in doubt.
 func (in *indenter) indent(sent string) (string, bool) {
 	var seen []string
@@ -121,40 +135,39 @@ func (in *indenter) indent(sent string) (string, bool) {
 		return seen[0], true
 	}
 	if in.exact {
-		// Lines at the margin cannot show a slip of tabs against spaces.
-		shown := slices.ContainsFunc(in.pairs, func(p indentPair) bool { return p.has != "" })
-		return sent, shown || !in.foreign(sent) && (in.tabs || in.spaces || sent == "")
+		return sent, in.shown || in.native(sent)
 	}
-	var shift, unshifted, likely, all []string
+	// One slip is likelier than two, so a plain shift or a plain change of unit
+	// decides, unless a usual tab width says otherwise.
+	var unshifted, usual, all []string
 	for _, h := range in.hypotheses {
 		has, ok := h.apply(sent)
-		if h.from == "" && !ok {
-			return "", false
+		if h.from == "" {
+			return has, ok && !in.foreign(has) && (in.shown || in.native(has)) && !in.rescalesBetter(sent, has)
 		}
-		if !ok || in.foreign(has) {
-			continue
-		}
-		all = append(all, has)
-		if !h.shifts() {
+		if all = append(all, has); !h.shifts() {
 			unshifted = append(unshifted, has)
 		}
-		if h.convert(sent) == sent && h.from == "" {
-			shift = append(shift, has)
-		}
-		if h.to == "\t" && h.width() == in.editStep || h.from == "\t" && h.width() == in.fileStep {
-			likely = append(likely, has)
+		if h.to == "\t" && h.width() == in.editStep || h.from == "\t" && (h.width() == in.fileStep || h.width() == 4) {
+			usual = append(usual, has)
 		}
 	}
-	switch {
-	case len(shift) > 0 && (in.onGrid(shift[0]) || len(unshifted) == 0) && (len(likely) == 0 || in.tabs != in.spaces || likely[0] == shift[0]):
-		all = shift
-	case len(shift) == 0 && len(likely)+len(unshifted) > 0:
-		all = slices.Concat(likely, unshifted)
+	if len(unshifted) > 0 {
+		all = slices.Concat(unshifted, usual)
 	}
 	if len(slices.Compact(all)) != 1 {
 		return "", false
 	}
 	return all[0], true
+}
+
+// rescalesBetter reports whether a shift leaves a line between the file's
+// levels, while another unit of indentation would also explain the old lines.
+func (in *indenter) rescalesBetter(sent, shifted string) bool {
+	return !in.onGrid(shifted) && slices.ContainsFunc(in.hypotheses, func(h hypothesis) bool {
+		has, _ := h.apply(sent)
+		return !h.shifts() && has != shifted
+	})
 }
 
 func (in *indenter) onGrid(indent string) bool {

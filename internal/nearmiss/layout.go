@@ -1,6 +1,7 @@
 package nearmiss
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -175,6 +176,7 @@ func (l *layout) mechanical() bool {
 	l.startInIndent()
 	for i, r := range l.rows {
 		if r.phantom {
+			l.slips.trailing = l.slips.trailing || r.sent != ""
 			continue
 		}
 		sentIndent, sent, sentTrail := parts(r.sent)
@@ -196,6 +198,9 @@ func (l *layout) mechanical() bool {
 		default:
 			l.causes |= Indentation
 		}
+	}
+	if !strings.HasPrefix(l.text[l.end:], l.edit.nextIndent) {
+		l.causes, l.slips.trailing = l.causes|TrailingSpace, true
 	}
 	l.causes |= l.slips.causes
 	return true
@@ -234,8 +239,13 @@ func (l *layout) indents(from int) (pairs []indentPair) {
 func (l *layout) report() Report {
 	report := Report{Start: l.start, End: l.end, Causes: l.causes}
 	if l.edit.causes != 0 {
-		report.Difference = &Difference{At: l.start, Sent: l.edit.first, Has: l.rows[0].has}
-		return report
+		sent := slices.DeleteFunc(splitLines(l.edit.sent), blank)
+		for i, r := range slices.DeleteFunc(slices.Clone(l.rows), func(r row) bool { return blank(r.sent) }) {
+			if i < len(sent) && sent[i] != r.has {
+				report.Difference = &Difference{At: r.at, Sent: sent[i], Has: r.has}
+				return report
+			}
+		}
 	}
 	for _, r := range l.rows {
 		switch {

@@ -14,12 +14,11 @@ import (
 // slips is what the bodies of the old lines show of how the model miscopies.
 type slips struct {
 	causes   Causes
-	trailing bool // it adds trailing space
-	// fancy and plain have the ASCII characters whose typographic kin it wrote
-	// in their place, and the reverse.
-	fancy, plain string
-	form         *norm.Form        // the file's, where it used the other
-	gaps         map[string]string // what the file has for runs of space inside lines
+	trailing bool              // it adds trailing space
+	fancy    string            // the typographic characters that it writes for plain ones
+	plain    bool              // it writes plain ones for typographic
+	form     *norm.Form        // the file's, where it used the other
+	gaps     map[string]string // what the file has for runs of space inside lines
 }
 
 // units splits text into runs of white space and single characters, each with its accents.
@@ -58,10 +57,8 @@ func (s *slips) compare(sent, has string) bool {
 		case x == y:
 		case plainText(x) == plainText(y):
 			s.causes |= Typography
-			if ascii := plainText(x); x == ascii {
-				s.plain += ascii
-			} else if y == ascii {
-				s.fancy += ascii
+			if s.plain = s.plain || x == plainText(x); y == plainText(y) && !strings.Contains(s.fancy, x) {
+				s.fancy += x
 			}
 		case norm.NFC.String(x) == norm.NFC.String(y):
 			s.causes |= Normalization
@@ -141,16 +138,14 @@ func (m *merger) cleanUnits(list []string, from, to int) string {
 			out[i] = gap
 		case known || m.slips.gaps != nil && blank(unit) && unit != " ":
 			m.doubt()
-		case ascii == "":
-		case ascii != unit && sameFamily(m.slips.fancy, ascii):
-			if out[i] = ascii; strings.Contains(m.nearby, unit) {
-				m.doubt() // the file has both
+		case ascii != unit && m.slips.fancy != "":
+			const quotes = "‘’“”"
+			seen := strings.Contains(m.slips.fancy, unit) || strings.Contains(quotes, unit) && strings.ContainsAny(m.slips.fancy, quotes)
+			if out[i] = ascii; !seen || strings.Contains(m.nearby, unit) {
+				m.doubt() // this one may be meant
 			}
-		case (unit == "'" || unit == `"`) && sameFamily(m.slips.plain, unit) && !strings.Contains(m.nearby, unit):
-			out[i] = curl(unit, from+i == 0 || blank(list[from+i-1]) || strings.Contains(`([{"'-–—`, list[from+i-1]))
-		case unit == "-" && strings.Contains(m.slips.plain, unit) && !strings.Contains(m.nearby, " - ") &&
-			0 < from+i && from+i+1 < len(list) && list[from+i-1] == " " && list[from+i+1] == " ":
-			m.doubt() // a dash, but which
+		case m.slips.plain && m.nearbyKin(unit):
+			out[i] = m.typeset(list, from+i)
 		case m.slips.form != nil:
 			out[i] = m.slips.form.String(unit)
 		}
@@ -158,21 +153,31 @@ func (m *merger) cleanUnits(list []string, from, to int) string {
 	return strings.Join(out, "")
 }
 
-// sameFamily reports whether seen has c; either quote counts for the other.
-func sameFamily(seen, c string) bool {
-	if c == "'" || c == `"` {
-		return strings.ContainsAny(seen, `'"`)
-	}
-	return (c == "-" || blank(c)) && strings.Contains(seen, c[:1])
+// nearbyKin reports whether unit is a quote or hyphen, and the file has its
+// typographic kin nearby.
+func (m *merger) nearbyKin(unit string) bool {
+	kin, ok := map[string]string{"'": "‘’", `"`: "“”", "-": "‐‑‒–—―−"}[unit]
+	return ok && strings.ContainsAny(m.nearby, kin)
 }
 
-func curl(quote string, opens bool) string {
-	marks := []string{"’", "‘"}
-	if quote == `"` {
-		marks = []string{"”", "“"}
+// typeset returns the quote or hyphen list[i] as the file would have it.
+func (m *merger) typeset(list []string, i int) string {
+	unit := list[i]
+	opens := i == 0 || blank(list[i-1]) || strings.Contains(`([{"'-=`, list[i-1])
+	closes := i == len(list)-1 || !startsWord(list[i+1])
+	switch {
+	case unit == "-" && (i == 0 || !opens || i < len(list)-1 && !blank(list[i+1])):
+		return unit // a bullet, a hyphen or a minus
+	case unit == "-" || strings.Contains(m.nearby, unit) || opens && closes:
+		return m.doubt()
+	case unit == `"` && opens:
+		return "“"
+	case unit == `"`:
+		return "”"
+	case opens && strings.Contains(m.nearby, "‘"):
+		return "‘"
+	case opens:
+		return m.doubt()
 	}
-	if opens {
-		return marks[1]
-	}
-	return marks[0]
+	return "’"
 }

@@ -11,15 +11,15 @@ type reading struct {
 	old, new   string
 	causes     Causes
 	startsLine bool
+	nextIndent string // the start of the line after, which both texts had
 	doubtful   bool   // the old text is clear, but not what the new text means
-	first      string // the first line as it was sent
+	sent       string // the old text as it was sent
 }
 
 // unwrap returns the edit as it is, then without pasted line numbers or a level
 // of escaping, if it may have them.
 func unwrap(e Edit) []*reading {
-	first, _, _ := strings.Cut(e.Old, "\n")
-	readings := []*reading{{old: e.Old, new: e.New, startsLine: e.WholeLines, first: first}}
+	readings := []*reading{{old: e.Old, new: e.New, startsLine: e.WholeLines, sent: e.Old}}
 	if r := unescaped(*readings[0], e.WholeLines); r != nil {
 		readings = append(readings, r)
 	}
@@ -52,7 +52,7 @@ func (r *reading) trimEdges() {
 	if i := strings.LastIndexByte(r.old, '\n'); i >= 0 && i+1 < len(r.old) && blank(r.old[i:]) {
 		indent := r.old[i+1:]
 		r.doubtful = r.doubtful || !strings.HasSuffix(r.new, "\n"+indent)
-		r.old, r.new = r.old[:i+1], strings.TrimSuffix(r.new, indent)
+		r.old, r.new, r.nextIndent = r.old[:i+1], strings.TrimSuffix(r.new, indent), indent
 	}
 }
 
