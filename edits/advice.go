@@ -67,6 +67,7 @@ func plural(n int, noun string) string {
 func lineList(lines []int) string {
 	const shown = 12
 	var words []string
+	lines = slices.Compact(slices.Clone(lines))
 	for _, line := range lines[:min(len(lines), shown)] {
 		words = append(words, strconv.Itoa(line))
 	}

@@ -86,7 +86,9 @@ func (j *job) surroundings(d *document, matches []extent, refused int) string {
 		if b.Len()+len(entry) > size && i > 0 {
 			break
 		}
-		b.WriteString(entry)
+		if !strings.HasSuffix(b.String(), entry) {
+			b.WriteString(entry)
+		}
 	}
 	return b.String()
 }

@@ -181,19 +181,19 @@ func (p *placer) findMisses(hunks []*hunk) {
 			continue
 		}
 		refusal, fix := p.notFound(p.d, miss{reading: h.reading, hunk: h, refused: len(p.refusals), noFix: h.oldNoEOL || h.newNoEOL, allows: func(at extent) bool {
-			guided := hunk{Hunk: h.Hunk, guides: h.guides, anchorsAt: h.anchorsAt, reading: reading{pattern: pattern{text: p.d.Slice(at.start, at.end), literal: true}}}
+			guided := hunk{Hunk: h.Hunk, guides: h.guides, reading: reading{pattern: pattern{text: p.d.Slice(at.start, at.end), literal: true}}}
 			return (!h.atEnd() || at.end == p.d.Len()) && len(p.candidates(&guided, p.d.from(0), 1)) > 0
 		}})
 		if fix == nil {
 			p.reject(h, refusal)
 			continue
 		}
-		h.reading, h.fixed = fix.reading, []extent{fix.at}
+		h.reading, h.fixed, h.corrected = fix.reading, []extent{fix.at}, true
 	}
 }
 
 // outOfOrder places hunks that each fit one place. Whether their changes
-// collide is judged once they are splices.
+// collide is judged later.
 func (p *placer) outOfOrder(hunks []*hunk) {
 	floor := 0
 	for _, h := range hunks {
@@ -229,14 +229,10 @@ func (p *placer) checkGuide(h *hunk, pos int) int {
 
 // checkAnchors refuses a hunk with an anchor that names no line.
 func (p *placer) checkAnchors(h *hunk) bool {
-	for i, anchor := range h.Anchors {
-		lines := p.anchorLines(anchor)
-		if len(lines) == 0 {
+	for _, anchor := range h.Anchors {
+		if len(p.anchorLines(anchor)) == 0 {
 			p.reject(h, p.noAnchor(p.d, h, anchor, len(p.refusals)))
 			return false
-		}
-		if i == 0 {
-			h.anchorsAt = lines
 		}
 	}
 	return true

@@ -63,7 +63,7 @@ type hunk struct {
 	at        extent   // where it goes
 	fixed     []extent // its only candidates, if they are known up front
 	refused   bool
-	anchorsAt []extent // the lines that its first anchor names
+	corrected bool // its fix stands in for it
 }
 
 func (j *job) applyHunks(d *document, list []Hunk) (action, error) {
@@ -82,39 +82,69 @@ func (j *job) applyHunks(d *document, list []Hunk) (action, error) {
 	if err != nil {
 		return a, err
 	}
-	type owned struct {
-		rope.Splice
-		hunk *hunk
-	}
-	all := make([]owned, 0, len(placed))
+	a.splices = j.splices[:0]
 	for _, h := range placed {
 		// A diff that spells out CRs means the LFs of its insertions too.
 		h.literal = h.literal || a.literal && h.text == "" && !d.swapped
-		j.splices = d.rewrite(j.splices[:0], &h.reading, h.at)
+		a.splices = d.rewrite(a.splices, &h.reading, h.at)
 		if h.oldNoEOL && d.tail.lent > 0 {
-			j.splices = append(j.splices, rope.Splice{From: d.size(), To: d.Len(), Tie: rope.Last})
+			a.splices = append(a.splices, rope.Splice{From: d.size(), To: d.Len(), Tie: rope.Last})
 		}
 		a.exactEnd = a.exactEnd || h.oldNoEOL || h.newNoEOL
-		for _, s := range j.splices {
-			all = append(all, owned{s, h})
+	}
+	j.splices = a.splices
+	slices.SortStableFunc(a.splices, func(x, y rope.Splice) int { return cmp.Or(x.From-y.From, x.To-y.To) })
+	return a, j.collision(d, placed, a.exactEnd)
+}
+
+// collision refuses hunks that share more than context. It goes by the lines
+// that they mark as changed, even if some of those come back the same.
+func (j *job) collision(d *document, hunks []*hunk, exactEnd bool) error {
+	apart := !exactEnd
+	for i := 1; i < len(hunks); i++ {
+		apart = apart && hunks[i-1].at.end <= hunks[i].at.start
+	}
+	if apart {
+		return nil
+	}
+	type claim struct {
+		from, to int // lines
+		hunk     *hunk
+	}
+	var claims []claim
+	for _, h := range hunks {
+		line, open := d.Line(h.at.start), false
+		for _, l := range h.Lines {
+			if h.corrected {
+				claims = append(claims, claim{line, d.Line(h.at.end), h})
+				break
+			}
+			if l.Op != Keep && !open {
+				claims = append(claims, claim{line, line, h})
+			}
+			if open = l.Op != Keep; l.Op != Add {
+				line++
+			}
+			if open {
+				claims[len(claims)-1].to = line
+			}
 		}
 	}
-	slices.SortStableFunc(all, func(x, y owned) int { return cmp.Or(x.From-y.From, x.To-y.To) })
-	a.splices = make([]rope.Splice, len(all))
-	for i, s := range all {
-		a.splices[i] = s.Splice
-		if i == 0 || all[i-1].hunk == s.hunk {
-			continue
-		}
-		prev := all[i-1]
-		apart := prev.hunk.at.end <= s.hunk.at.start
-		if s.From < prev.To || !apart && s.To == prev.From || prev.hunk.newNoEOL {
-			first, second := min(prev.hunk.number, s.hunk.number), max(prev.hunk.number, s.hunk.number)
-			return a, j.refuseHunk(&hunks[second-1], Overlap, fmt.Sprintf("it changes the same lines as hunk %d, at line %d:\n%s\nHunks all match the file as it was, not each other's results. Merge the two into one hunk.",
-				first, d.number(s.From), d.quote(extent{s.From, s.To})))
+	slices.SortStableFunc(claims, func(x, y claim) int { return cmp.Or(x.from-y.from, x.to-y.to) })
+	for i := 1; i < len(claims); i++ {
+		a, b := claims[i-1], claims[i]
+		twoInsertions := a.from == b.to && a.hunk.at.end > b.hunk.at.start
+		if a.hunk != b.hunk && (b.from < a.to || twoInsertions || a.hunk.newNoEOL && b.to > d.lineCount()) {
+			first, second := a.hunk, b.hunk
+			if first.number > second.number {
+				first, second = second, first
+			}
+			line := min(b.from, d.lineCount())
+			return j.refuseHunk(second, Overlap, fmt.Sprintf("it changes the same lines as hunk %d, at line %d:\n%s\nHunks all match the file as it was, not each other's results. Merge the two into one.",
+				first.number, d.baseNumber(line), d.listing(line, max(min(a.to, b.to)-1, line), line, 800, d.baseNumber)))
 		}
 	}
-	return a, nil
+	return nil
 }
 
 // prepare builds the hunk's two texts, and the spans between its context lines.

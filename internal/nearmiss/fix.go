@@ -13,6 +13,7 @@ type merger struct {
 	wanted      []string // the new text's lines
 	nearby      string   // the file around the region
 	hasTrailing bool     // some line of the file ends in a space
+	newSlips    bool     // some line is wrongly indented in the new text too
 	indenter    *indenter
 	indents     map[string]string
 	out         []string
@@ -41,6 +42,14 @@ func (l *layout) fix() *string {
 	far := l.around(1 << 16)
 	m.hasTrailing = strings.Contains(far, " \n") || strings.Contains(far, "\t\n")
 	m.indenter = newIndenter(l.indents(first), m.nearby, slices.Concat(sent[first:], wanted[min(first, len(wanted)):]))
+	lines := make(map[string]bool, len(wanted))
+	for _, line := range trimmed(wanted) {
+		lines[line] = true
+	}
+	m.newSlips = slices.ContainsFunc(l.rows, func(r row) bool {
+		indent, body, _ := parts(r.sent)
+		return indent != indentOf(r.has) && lines[indent+body]
+	})
 	if m.startIsUnclear() {
 		return nil
 	}
@@ -213,7 +222,7 @@ func (m *merger) carry(i, k int) {
 		return
 	case indent == sentIndent:
 		indent = hasIndent
-	case indent == hasIndent && sentIndent != hasIndent && sent == body:
+	case indent == hasIndent && sentIndent != hasIndent && !m.newSlips:
 		m.doubt() // perhaps only the old text has the slip
 	default:
 		indent = m.indent(k)
