@@ -65,7 +65,7 @@ func (g globs) match(name string) bool {
 
 // leadThrough reports whether a match may lie below dir.
 func (g globs) leadThrough(dir string) bool {
-	return dir == "." || slices.ContainsFunc(g, func(glob string) bool {
+	return slices.ContainsFunc(g, func(glob string) bool {
 		base, rest := doublestar.SplitPattern(glob)
 		deep := strings.Contains(rest, "/") || strings.Contains(rest, "**")
 		return tree.Within(base, dir) || deep && tree.Within(dir, base)
@@ -83,31 +83,21 @@ const (
 )
 
 // file judges the name of a file.
-func (s *scope) file(name string) denial {
-	why := s.forbids(name)
-	switch {
-	case why == inGit && s.unprotect.match(name):
-	case why != 0:
-		return why
-	}
-	if len(s.allow) > 0 && !s.allow.match(name) {
-		return notAllowed
-	}
-	return 0
-}
+func (s *scope) file(name string) denial { return s.judge(name, globs.match) }
 
 // folder judges the name of a folder: it is in scope if a file in it may be.
 func (s *scope) folder(name string) denial {
 	if name == "." {
 		return 0
 	}
-	why := s.forbids(name)
-	switch {
-	case why == inGit && s.unprotect.leadThrough(name):
-	case why != 0:
+	return s.judge(name, globs.leadThrough)
+}
+
+func (s *scope) judge(name string, grants func(globs, string) bool) denial {
+	if why := s.forbids(name); why != 0 && (why != inGit || !grants(s.unprotect, name)) {
 		return why
 	}
-	if len(s.allow) > 0 && !s.allow.leadThrough(name) {
+	if len(s.allow) > 0 && !grants(s.allow, name) {
 		return notAllowed
 	}
 	return 0

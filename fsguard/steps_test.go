@@ -103,7 +103,7 @@ func TestCommand(t *testing.T) {
 		p.wantAll(files{"f": "b"})
 		for want, step := range map[string]Step{
 			"exit status 3\nf:1: first\n": Command(0, "sh", "-c", `echo "$(pwd -P)/f:1: first"; seq 100000 >&2; exit 3`),
-			"\n99999\n100000\n":           Command(0, "sh", "-c", "seq 100000; false"),
+			"\n99999\n100000":             Command(0, "sh", "-c", "seq 100000; false"),
 			"not found":                   Command(0, "no-such-program"),
 			"empty":                       Command(0),
 		} {
