@@ -3,9 +3,13 @@ package stream_test
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
+	"github.com/spf13/afero"
+
 	"github.com/patchkit/patchkit/fsguard"
+	"github.com/patchkit/patchkit/patch/stream"
 )
 
 const mine = "0\n1\n2\n3\n4\n5\nmine\n"
@@ -155,4 +159,32 @@ func TestRepeatIsSkippedAfterEditByHand(t *testing.T) {
 		r.finish()
 		same(t, "g", r.files()["g"], "new\ng\n")
 	})
+}
+
+type countingFs struct {
+	afero.Fs
+	opened int
+}
+
+func (c *countingFs) Open(name string) (afero.File, error) { return c.OpenFile(name, os.O_RDONLY, 0) }
+
+func (c *countingFs) OpenFile(name string, flag int, perm os.FileMode) (afero.File, error) {
+	c.opened++
+	return c.Fs.OpenFile(name, flag, perm)
+}
+
+func TestStagedFramesDoNotReadTheFileAgain(t *testing.T) {
+	text := strings.Repeat("x\n", 50)
+	r := setting{}.tree(t, files{"f": text}, fsguard.Options{})
+	spy := &countingFs{Fs: r.fs}
+	var err error
+	r.root, err = fsguard.New(spy, r.dir, nil)
+	must(t, err)
+	r.open(t.Context(), stream.Options{Staged: true})
+	spy.opened = 0
+	for line := 1; line <= 50; line++ {
+		r.write(frame(line, "f", text, line, "x", "y"))
+	}
+	r.wantVerdicts(strings.Repeat("ok ", 50))
+	same(t, "files opened", spy.opened, 1)
 }

@@ -43,7 +43,7 @@ func TestUndoneStreamGivesTheRealHash(t *testing.T) {
 		if s.staged {
 			want = "mismatch"
 		}
-		refusals := wantRefused(t, err, want).Refusals
+		refusals := wantRefused(t, err, want)
 		same(t, "hash", refusals[len(refusals)-1].Hash, sha(five))
 		wantSays(t, err.Error(), "Nothing was written", sha(five))
 		r.wantFiles(files{"f": five})
@@ -100,7 +100,7 @@ func TestApprove(t *testing.T) {
 		r.wantFiles(files{"f": both})
 
 		r, err = run(fsguard.Options{}, func(*rig) error { return errors.New("not today") })
-		wantSays(t, wantRefused(t, err, "declined").Error(), "not today")
+		wantSays(t, wantRefused(t, err, "declined")[0].Message, "not today")
 		r.wantFiles(files{"f": five})
 
 		r, err = run(fsguard.Options{}, func(r *rig) error { r.byHand("f", mine); return nil })
@@ -166,7 +166,7 @@ func TestBudgets(t *testing.T) {
 			return
 		}
 		r.wantVerdicts("ok too_large ok")
-		refusal := wantRefused(t, err, "too_large", "f").Refusals[0]
+		refusal := wantRefused(t, err, "too_large", "f")[0]
 		same(t, "path", refusal.Path, "g")
 		same(t, "seq", *refusal.Seq, 7)
 		r.wantFiles(files{"f": both, "g": "g\n"})

@@ -194,7 +194,7 @@ func kinds(refusals []*edits.Refusal) (names []string) {
 	return names
 }
 
-func wantRefused(t *testing.T, err error, want string, written ...string) *edits.Error {
+func wantRefused(t *testing.T, err error, want string, written ...string) []*edits.Refusal {
 	t.Helper()
 	refused, ok := errors.AsType[*edits.Error](err)
 	if !ok {
@@ -202,7 +202,7 @@ func wantRefused(t *testing.T, err error, want string, written ...string) *edits
 	}
 	same(t, "refusals", kinds(refused.Refusals), strings.Fields(want))
 	same(t, "written", refused.Written, written)
-	return refused
+	return refused.Refusals
 }
 
 func wantIs(t *testing.T, err, target error) {

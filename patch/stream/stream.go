@@ -113,12 +113,13 @@ func (s *Stream) Pending() []*edits.Refusal {
 }
 
 // Feedback returns the text that asks the model for what is pending and no
-// more, or "" if nothing is.
+// more, or "" if nothing is. Once the stream has ended it is "", and the error
+// of Finish is what to send.
 func (s *Stream) Feedback() string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	refusals := s.judge.pending.refusals()
-	if len(refusals) == 0 {
+	if len(refusals) == 0 || s.outcome != nil {
 		return ""
 	}
 	// To the model, which must not send them again, staged edits are as good as written.

@@ -119,6 +119,9 @@ func TestFeedback(t *testing.T) {
 		same(t, "feedback", r.Feedback(), "")
 		r.respond("f\n<<<<<<< SEARCH\n3\n>>>>>>> REPLACE\n" + block("f", "4", "four"))
 		wantSays(t, r.Feedback(), "every one that came after it", "Send only the refused changes")
+		_, err := r.Abort()
+		must(t, err)
+		same(t, "feedback once undone", r.Feedback(), "")
 	})
 }
 
