@@ -17,8 +17,8 @@ import (
 func checkLaws(t *testing.T, input string, o patch.Options) {
 	t.Helper()
 	whole := transcript(patch.Scan(strings.NewReader(input), &o))
-	if diff := cmp.Diff(whole, transcript(patch.Scan(iotest.OneByteReader(strings.NewReader(input)), &o))); diff != "" {
-		t.Errorf("one-byte reads of %q differ (-whole +split):\n%s", input, diff)
+	if split := transcript(patch.Scan(iotest.OneByteReader(strings.NewReader(input)), &o)); split != whole {
+		t.Errorf("one-byte reads of %q differ (-whole +split):\n%s", input, cmp.Diff(whole, split))
 	}
 	list, err := patch.Parse(input, &o)
 	if err == nil {
@@ -26,8 +26,8 @@ func checkLaws(t *testing.T, input string, o patch.Options) {
 		for _, edit := range list {
 			parsed += describe(edit, nil)
 		}
-		if diff := cmp.Diff(whole, parsed); diff != "" {
-			t.Errorf("Parse of %q differs (-Scan +Parse):\n%s", input, diff)
+		if parsed != whole {
+			t.Errorf("Parse of %q differs (-Scan +Parse):\n%s", input, cmp.Diff(whole, parsed))
 		}
 		return
 	}
