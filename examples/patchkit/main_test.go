@@ -191,6 +191,15 @@ func TestJSON(t *testing.T) {
 	equal(t, "standard error", "", s.stderr.String())
 }
 
+func TestALongDiffIsEncodedWhole(t *testing.T) {
+	for offset := range 4 {
+		want := tool.Result{Message: `"diff":"`, Diff: strings.Repeat("\n", offset) + strings.Repeat("😀", 40_000)}
+		s := newSession(t, nil)
+		(&output{w: &s.stdout}).result(want)
+		equal(t, "result", want, s.result())
+	}
+}
+
 func TestFlags(t *testing.T) {
 	for _, c := range []struct {
 		flags, before, input string

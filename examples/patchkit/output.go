@@ -1,13 +1,9 @@
 package main
 
 import (
-	"encoding/json"
-	"fmt"
 	"io"
 	"os"
 	"strings"
-	"unicode"
-	"unicode/utf16"
 
 	"github.com/patchkit/patchkit/diffgen"
 	"github.com/patchkit/patchkit/edits"
@@ -89,37 +85,4 @@ func lineStyle(prefix byte, inHeader bool) string {
 		return "36"
 	}
 	return ""
-}
-
-// json writes v on one line.
-func (o *output) json(v any) {
-	if o.failure != nil {
-		return
-	}
-	var text strings.Builder
-	to := o.w
-	if o.terminal {
-		to = &text
-	}
-	encoder := json.NewEncoder(to)
-	encoder.SetEscapeHTML(false)
-	if o.failure = encoder.Encode(v); o.terminal {
-		o.raw(escapeJSON(text.String()))
-	}
-}
-
-// escapeJSON escapes what JSON lets pass but a terminal obeys, such as C1
-// controls and bidirectional marks.
-func escapeJSON(text string) string {
-	var b strings.Builder
-	for _, r := range text {
-		if r == '\n' || unicode.IsPrint(r) {
-			b.WriteRune(r)
-			continue
-		}
-		for _, unit := range utf16.AppendRune(nil, r) {
-			fmt.Fprintf(&b, `\u%04x`, unit)
-		}
-	}
-	return b.String()
 }

@@ -102,7 +102,7 @@ func (c *command) report(res *tool.Result) int {
 		res.Message = strings.Join(append([]string{res.Err.Error()}, res.Notes...), "\n")
 	}
 	if c.json {
-		c.out.json(res)
+		c.out.result(*res)
 	} else {
 		to.line(prefix + res.Message)
 	}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 
@@ -18,7 +19,7 @@ func (c *command) stream(ctx context.Context) *tool.Result {
 		o.Approve = func(ctx context.Context, plan *edits.Plan) error {
 			approved, err := c.approve(ctx, plan)
 			if approved == nil && err == nil {
-				return edits.Declined
+				return errors.New("the user said no")
 			}
 			return err
 		}

@@ -124,7 +124,7 @@ func (r *review) propose() error {
 func declined(reason error) error {
 	message := "The change was not approved. Do not send it again as it is: ask the user what they want."
 	// NoChange is how diffgen.Select says that no part was kept.
-	if reason != nil && reason.Error() != "" && !errors.Is(reason, edits.NoChange) && reason != edits.Declined { //nolint:errorlint // a wrapped one has a reason
+	if reason != nil && reason.Error() != "" && !errors.Is(reason, edits.NoChange) {
 		message = "The change was not approved: " + quote.Clip(reason.Error(), 1500)
 	}
 	return refusal(edits.Declined, "", message)
