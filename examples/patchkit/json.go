@@ -1,9 +1,9 @@
 package main
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
-	"strings"
 	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -12,7 +12,7 @@ import (
 )
 
 // json writes v on one line.
-func (o *output) json(v any) { o.raw(o.encode(v) + "\n") }
+func (o *output) json(v any) { o.write(append(o.encode(v), '\n')) }
 
 // result is json with the diff encoded a piece at a time. Encoded whole, that of
 // a deleted file would take several times the file's size in memory.
@@ -20,28 +20,30 @@ func (o *output) result(r tool.Result) {
 	const key, piece = `"diff":"`, 64 << 10
 	diff := r.Diff
 	r.Diff = ""
-	head, tail, _ := strings.Cut(o.encode(r), key)
-	o.raw(head + key)
+	head, tail, _ := bytes.Cut(bytes.Clone(o.encode(r)), []byte(key))
+	o.write(head)
+	o.raw(key)
 	for diff != "" {
 		n := min(len(diff), piece)
 		for n < min(len(diff), piece+utf8.UTFMax) && !utf8.RuneStart(diff[n]) {
 			n++
 		}
 		quoted := o.encode(diff[:n])
-		o.raw(quoted[1 : len(quoted)-1])
+		o.write(quoted[1 : len(quoted)-1])
 		diff = diff[n:]
 	}
-	o.raw(tail + "\n")
+	o.write(append(tail, '\n'))
 }
 
-func (o *output) encode(v any) string {
-	var b strings.Builder
-	encoder := json.NewEncoder(&b)
+// encode returns v as JSON, in bytes that last until the next call.
+func (o *output) encode(v any) []byte {
+	o.encoded.Reset()
+	encoder := json.NewEncoder(&o.encoded)
 	encoder.SetEscapeHTML(false)
 	if err := encoder.Encode(v); err != nil {
 		o.failure = err
 	}
-	text := strings.TrimSuffix(b.String(), "\n")
+	text := bytes.TrimSuffix(o.encoded.Bytes(), []byte("\n"))
 	if o.terminal {
 		return escapeJSON(text)
 	}
@@ -50,9 +52,9 @@ func (o *output) encode(v any) string {
 
 // escapeJSON escapes what JSON lets pass but a terminal obeys, such as C1
 // controls and bidirectional marks.
-func escapeJSON(text string) string {
-	var b strings.Builder
-	for _, r := range text {
+func escapeJSON(text []byte) []byte {
+	var b bytes.Buffer
+	for _, r := range string(text) {
 		if unicode.IsPrint(r) {
 			b.WriteRune(r)
 			continue
@@ -61,5 +63,5 @@ func escapeJSON(text string) string {
 			fmt.Fprintf(&b, `\u%04x`, unit)
 		}
 	}
-	return b.String()
+	return b.Bytes()
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"io"
 	"os"
 	"strings"
@@ -16,6 +17,7 @@ type output struct {
 	terminal, color bool
 	// failure is the first error of a write.
 	failure error
+	encoded bytes.Buffer
 }
 
 func outputTo(f *os.File) *output {
@@ -28,6 +30,12 @@ func outputTo(f *os.File) *output {
 func (o *output) raw(text string) {
 	if o.failure == nil {
 		_, o.failure = io.WriteString(o.w, text)
+	}
+}
+
+func (o *output) write(text []byte) {
+	if o.failure == nil {
+		_, o.failure = o.w.Write(text)
 	}
 }
 
