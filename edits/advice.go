@@ -194,5 +194,5 @@ func (d *document) mismatch(sent string, line int) string {
 	if n >= len(hasLines) || n >= len(sentLines) {
 		return fmt.Sprintf("its old lines do not fit at line %d of that version, which has %s.", line, plural(d.lineCount(), "line"))
 	}
-	return fmt.Sprintf("its old lines are not at line %d of that version. Line %d differs:\n%s\n", line, line+n-1, contrast(sentLines[n-1], hasLines[n-1]))
+	return fmt.Sprintf("its old lines are not at line %d of that version. Line %d differs:\n%s", line, line+n-1, contrast(sentLines[n-1], hasLines[n-1]))
 }

@@ -83,7 +83,7 @@ func (j *job) notFound(d *document, m miss) (*Refusal, *correction) {
 	}
 	report := p.Explain(nearmiss.Edit{Old: m.seen(m.text), New: m.seen(m.new), WholeLines: m.wholeLines})
 	region := extent{p.raw(report.Start), p.raw(report.End)}
-	applied, isApplied := d.applied(m)
+	applied, isApplied := p.applied(m)
 	var fix *correction
 	if report.Fix != nil && !m.noFix && !m.literal && !strings.HasPrefix(m.text, bom) && (m.allows == nil || m.allows(region)) &&
 		(!isApplied || report.Causes&nearmiss.Misremembered == 0 && (applied.end <= region.start || region.end <= applied.start)) {
@@ -121,8 +121,9 @@ func (j *job) emptyAdvice(m miss) string {
 
 // applied returns where the new text is, if it is there once and is more than
 // a part of the old.
-func (d *document) applied(m miss) (extent, bool) {
-	if strings.TrimSpace(m.new) == "" || nearmiss.PartOf(m.new, m.text) {
+func (p *portrait) applied(m miss) (extent, bool) {
+	d := p.of
+	if strings.TrimSpace(m.new) == "" || p.PartOf(m.new, m.text) {
 		return extent{}, false
 	}
 	found := d.findUpTo(nil, pattern{m.new, m.literal, m.wholeLines}, d.from(0), 2)

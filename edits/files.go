@@ -100,7 +100,9 @@ func (j *job) document(e *entry) (*document, error) {
 		}
 		e.now.doc = j.newDocument(text, c)
 	}
-	e.now.doc.upcoming = j.upcoming
+	if e.now.doc.upcoming == nil {
+		e.now.doc.upcoming = j.upcoming // j is always the present job
+	}
 	return e.now.doc, nil
 }
 

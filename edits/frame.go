@@ -81,13 +81,20 @@ func (j *job) frameOnFile(file *entry, e Frame, base string, rd reading) error {
 	if err != nil {
 		return err
 	}
-	v, ok := d.viewOf(base)
+	version, ok := d.versionOf(base)
 	if !ok {
 		return j.refuseFrame(d, Stale, e.Start, len(e.Old), "its hash is not that of any version of the file that is known here; the file may have changed.")
 	}
 	// The frame is judged in the version that it names, then carried forward.
-	named := &document{Rope: rope.New(v.Base()), codec: d.codec, endings: d.endings}
-	named.ShareLines(v.Rope)
+	named, carry := d, func(at extent) (int, bool) { return at.start, true }
+	if version < len(d.history.versions)-1 {
+		v := d.viewOf(version, base)
+		named = &document{Rope: rope.New(v.Base()), codec: d.codec, endings: d.endings}
+		named.ShareLines(v.Rope)
+		carry = func(at extent) (int, bool) { return v.Intact(at.start, at.end) }
+	} else {
+		d.history.view = nil
+	}
 	start, ok := named.lineStart(e.Start)
 	if !ok {
 		return j.refuseFrame(d, Mismatch, d.lineCount(), 1, fmt.Sprintf("it starts at line %d, but lines count from 1 and that version has %d.", e.Start, named.lineCount()))
@@ -100,14 +107,12 @@ func (j *job) frameOnFile(file *entry, e Frame, base string, rd reading) error {
 	end, _ := named.LineStart(e.Start + len(e.Old))
 	at := extent{start, max(start, end)}
 	rd = named.readAt(rd, at)
-	pos, intact := v.Intact(at.start, at.end)
+	pos, intact := carry(at)
 	if m, ok := named.matchAt(rd.pattern, at.start); rd.text != "" && (!ok || m != at) {
-		from, _ := v.Extent(at.start, at.start)
-		return j.refuseFrame(d, Mismatch, d.Line(from), len(e.Old), named.mismatch(rd.text, e.Start))
+		return j.refuseFrame(d, Mismatch, d.Line(pos), len(e.Old), named.mismatch(rd.text, e.Start))
 	}
 	if !intact {
-		from, _ := v.Extent(at.start, at.start)
-		return j.refuseFrame(d, Overlap, d.Line(from), len(e.Old), fmt.Sprintf("an earlier frame changed some of the same lines, from line %d of that version.", e.Start))
+		return j.refuseFrame(d, Overlap, d.Line(pos), len(e.Old), fmt.Sprintf("an earlier frame changed some of the same lines, from line %d of that version.", e.Start))
 	}
 	a := action{literal: rd.literal}
 	if rd.text != rd.new {
@@ -138,7 +143,7 @@ func (j *job) refuseFrame(d *document, kind Kind, line, count int, why string) *
 		shown = fmt.Sprintf("The file now has %s, among them:\n%s", plural(last, "line"),
 			d.listing(max(line-2, 1), min(line+count+2, last), line, 1100, func(line int) int { return line }))
 	}
-	r := j.refuse(kind, fmt.Sprintf("%s %s\nSend the frame again with the same seq, counting lines as shown, and the present hash as baseSha: %s", why, shown, hash))
+	r := j.refuse(kind, fmt.Sprintf("%s\n%s\nSend the frame again with the same seq, counting lines as shown, and the present hash as baseSha: %s", why, shown, hash))
 	r.Hash = hash
 	return r
 }

@@ -2,6 +2,7 @@ package edits
 
 import (
 	"crypto/sha1"
+	"encoding"
 	"encoding/hex"
 	"fmt"
 
@@ -15,7 +16,8 @@ type history struct {
 	versions []version
 	named    map[string]int // hash to version
 	view     *view
-	blobs    bool // the latest frame gave a git blob id, so try that kind first
+	states   [][]byte // of the SHA-1 of the present text, after each stride
+	blobs    bool     // the latest frame gave a git blob id, so try that kind first
 }
 
 type logged struct {
@@ -44,6 +46,7 @@ func (h *history) record(s rope.Splice) {
 	if h == nil {
 		return
 	}
+	h.states = h.states[:min(len(h.states), s.From/stride)]
 	entry := logged{s, -1}
 	if h.view != nil {
 		entry.view = h.view.version
@@ -81,13 +84,10 @@ func (d *document) rebuild(v int) *rope.Rope {
 	return r
 }
 
-// viewOf returns the document as changes to the newest version with a hash.
-func (d *document) viewOf(hash string) (*view, bool) {
+// viewOf returns the document as changes to version v, which has the given hash,
+// or to the newest version that equals it.
+func (d *document) viewOf(v int, hash string) *view {
 	h := d.history
-	v, ok := d.versionOf(hash)
-	if !ok {
-		return nil, false
-	}
 	if h.view == nil || h.view.version != v {
 		text := d.rebuild(v)
 		h.view = &view{rope.New(text.Slice(0, text.Len())), v, v}
@@ -99,7 +99,7 @@ func (d *document) viewOf(hash string) (*view, bool) {
 			h.named[hash] = w.version
 		}
 	}
-	return h.view, true
+	return h.view
 }
 
 func (d *document) versionOf(hash string) (int, bool) {
@@ -155,16 +155,39 @@ func (d *document) hash(v int, blob bool, text func() *rope.Rope) string {
 		known = &h.versions[v].hashes[1]
 	}
 	if *known == "" {
-		r := text()
-		// Text that does not encode was refused before it became a version.
-		data, _ := d.encode(r.Slice(0, r.Len()-h.versions[v].tail.lent))
-		*known = digest(data, blob)
+		if r := text(); r == d.Rope && !blob && d.codec == (codec{}) {
+			*known = h.resume(r, d.size())
+		} else {
+			// Text that does not encode was refused before it became a version.
+			data, _ := d.encode(r.Slice(0, r.Len()-h.versions[v].tail.lent))
+			*known = digest(data, blob)
+		}
 		if h.named == nil {
 			h.named = make(map[string]int)
 		}
 		h.named[*known] = max(h.named[*known], v)
 	}
 	return *known
+}
+
+// stride is the distance between the saved states of a hash.
+const stride = 4096
+
+// resume returns the SHA-1 of the present text, going on from the last saved
+// state that no splice has outdated.
+func (h *history) resume(r *rope.Rope, size int) string {
+	h.states = h.states[:min(len(h.states), size/stride)]
+	sum, done := sha1.New(), len(h.states)*stride
+	if done > 0 {
+		_ = sum.(encoding.BinaryUnmarshaler).UnmarshalBinary(h.states[len(h.states)-1]) // its own output
+	}
+	for buf := make([]byte, 0, stride); done < size; done += stride {
+		if sum.Write(r.Append(buf, done, min(done+stride, size))); done+stride <= size {
+			state, _ := sum.(encoding.BinaryMarshaler).MarshalBinary()
+			h.states = append(h.states, state)
+		}
+	}
+	return hex.EncodeToString(sum.Sum(nil))
 }
 
 // digest uses SHA-1 because the format does, as a name and not as a defence.

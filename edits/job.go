@@ -17,19 +17,24 @@ type job struct {
 
 	file, destination *entry // once they are known
 	notes             []string
-	step              Step
+	step              *Step
 	repeat            bool // the edit is a frame that has landed already
 }
 
 // maxNotes bounds the notes on one file.
 const maxNotes = 20
 
+func (r *Resolver) start(e Edit) *job {
+	r.job = job{Resolver: r, edit: e}
+	return &r.job
+}
+
 func (r *Resolver) add(e Edit) (*Step, error) {
 	if e = value(e); e == nil || r.src == nil {
 		return nil, errors.New("edits: nil edit or source")
 	}
 	r.added++
-	j := &job{Resolver: r, edit: e}
+	j := r.start(e)
 	if err := j.run(); err != nil {
 		return nil, j.failure(err)
 	}
@@ -46,19 +51,18 @@ func (r *Resolver) add(e Edit) (*Step, error) {
 	if !r.stepping || j.repeat {
 		return nil, nil
 	}
-	step := j.step
-	step.Change.Notes = j.notes
-	if !step.Change.After.Exists && !step.Change.Before.Exists {
-		step.Change.Before.Path, step.Change.After.Path = j.file.before.Path, j.file.before.Path
+	if j.step == nil {
+		j.wholeStep(File{Path: j.file.before.Path}, File{Path: j.file.before.Path})
 	}
-	return &step, nil
+	j.step.Change.Notes = j.notes
+	return j.step, nil
 }
 
 func (j *job) run() (err error) {
 	var given string
 	given, j.dialect = j.edit.target()
 	if f, ok := j.edit.(Frame); ok {
-		j.seq = &f.Seq
+		j.seq = new(f.Seq)
 	}
 	name, err := j.clean(given)
 	if err != nil {

@@ -95,8 +95,13 @@ func (d *document) repeatsNeighbour(s rope.Splice) bool {
 	}
 	head, tail := align.Common(d.Slice(s.From, s.To), s.Text)
 	added, pos := s.Text[head:len(s.Text)-tail], s.From+head
-	if len(added) != grown || !strings.Contains(added, "\n") || strings.Trim(added, " \t\r\n()[]{};,") == "" {
+	if len(added) != grown || !worthNoting(added) {
 		return false
 	}
 	return pos+grown <= d.Len() && d.Slice(pos, pos+grown) == added || pos >= grown && d.Slice(pos-grown, pos) == added
+}
+
+// worthNoting leaves out blank lines and closing brackets, which often repeat.
+func worthNoting(added string) bool {
+	return strings.Contains(added, "\n") && strings.TrimLeft(added, " \t\r\n()[]{};,") != ""
 }

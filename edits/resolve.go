@@ -45,8 +45,11 @@ func Resolve(src Source, list []Edit, opts *Options) (*Plan, error) {
 	r.list, r.stepping = list, false
 	r.versioned = slices.ContainsFunc(list, func(e Edit) bool { _, ok := value(e).(Frame); return ok })
 	var refusals []*Refusal
-	for _, e := range list {
-		if _, err := r.add(e); err != nil {
+	for r.added < len(list) {
+		if r.startsRun() && r.sweep(list[r.added:]) > 0 {
+			continue
+		}
+		if _, err := r.add(list[r.added]); err != nil {
 			refused, ok := errors.AsType[*Error](err)
 			if !ok {
 				return nil, err
@@ -102,6 +105,8 @@ type Resolver struct {
 	splices   []rope.Splice
 
 	seed maphash.Seed // for telling frames apart
+
+	job job // the present one, kept here to spare an allocation
 
 	lookahead
 	explainer

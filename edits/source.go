@@ -117,7 +117,7 @@ func Read(src Source, name string, opts *Options) (string, error) {
 	if src == nil {
 		return "", errors.New("edits: nil source")
 	}
-	j := &job{Resolver: NewResolver(src, opts)}
+	j := NewResolver(src, opts).start(nil)
 	var d *document
 	name, err := j.clean(name)
 	if err == nil {

@@ -21,7 +21,7 @@ func (j *job) excerpt(e *entry, a action) {
 		return
 	}
 	file := File{Path: e.before.Path, Exists: true, Mode: e.now.mode}
-	j.step = Step{Change: Change{Before: file, After: file}}
+	j.step = &Step{Change: Change{Before: file, After: file}}
 	if len(a.splices) == 0 {
 		return
 	}
@@ -43,15 +43,15 @@ func (j *job) excerpt(e *entry, a action) {
 
 func (j *job) wholeStep(before, after File) {
 	if j.stepping {
-		j.step = Step{Change: Change{Before: before, After: after, Spans: spanBetween(before.Data, after.Data)}}
+		j.step = &Step{Change: Change{Before: before, After: after, Spans: spanBetween(before.Data, after.Data)}}
 	}
 }
 
 func (j *job) moveStep(from, to *entry) {
-	c := &j.step.Change
-	if !c.Before.Exists {
-		c.Before = File{Exists: true, Mode: to.now.mode}
-		c.After = c.Before
+	if j.step == nil {
+		j.wholeStep(File{Exists: true, Mode: to.now.mode}, File{Exists: true, Mode: to.now.mode})
 	}
-	c.Before.Path, c.After.Path = from.before.Path, to.before.Path
+	if j.stepping {
+		j.step.Change.Before.Path, j.step.Change.After.Path = from.before.Path, to.before.Path
+	}
 }

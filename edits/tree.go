@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -39,6 +40,7 @@ type content struct {
 	data   string // outdated once doc is edited
 	target string
 	doc    *document
+	swept  *sweep // in place of doc, until another edit names the file
 	// flushed says that doc's base is no longer what the origin has.
 	flushed bool
 }
@@ -54,6 +56,14 @@ func (c *content) empty() bool {
 
 // lookup returns the entry for a clean name, without following a link at its end.
 func (t *tree) lookup(name string) (*entry, error) {
+	e, err := t.load(name)
+	if err == nil && e.now != nil && e.now.swept != nil {
+		e.now.doc, e.now.swept = e.now.swept.document(), nil
+	}
+	return e, err
+}
+
+func (t *tree) load(name string) (*entry, error) {
 	load := t.src.Load
 	if t.vacated != nil {
 		for dir := range folders(name) {
@@ -154,7 +164,7 @@ func (t *tree) flush() ([]Change, error) {
 			sources[e.now.origin] = true
 		}
 	}
-	afters := make([]File, len(t.dirty))
+	afters := slices.Grow(make([]File, 0, 4), len(t.dirty))[:len(t.dirty)]
 	for i, e := range t.dirty {
 		from := e
 		if renamed(e) {
@@ -187,6 +197,10 @@ func change(from, to *entry) (Change, error) {
 	}
 	if now != nil {
 		c.After = File{Path: to.before.Path, Exists: true, Mode: now.mode, Data: now.data, Target: now.target}
+	}
+	if now != nil && now.swept != nil {
+		c.After.Data, c.Spans = now.swept.result(), now.swept.spans
+		return c, nil
 	}
 	if now != nil && now.doc != nil {
 		d := now.doc

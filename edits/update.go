@@ -69,11 +69,18 @@ type hunk struct {
 func (j *job) applyHunks(d *document, list []Hunk) (action, error) {
 	hunks := make([]hunk, len(list))
 	var a action
+	spans := make([]align.Span, 0, 2*len(list))
 	for i := range list {
 		h := &hunks[i]
 		h.Hunk, h.number = &list[i], i+1
-		if err := h.prepare(); err != "" {
-			return a, j.refuseHunk(h, Syntax, err)
+		if h.spans = spans[len(spans):]; !h.prepare() {
+			return a, j.refuseHunk(h, Syntax, "one of its lines has a line break inside, or is neither context, a removal nor an addition.")
+		}
+		if len(spans)+len(h.spans) <= cap(spans) {
+			spans = spans[:len(spans)+len(h.spans)]
+		}
+		if d.endings == mixed {
+			h.refine()
 		}
 		h.reading = d.read(h.reading)
 		a.literal = a.literal || h.literal
@@ -148,63 +155,71 @@ func (j *job) collision(d *document, hunks []*hunk, exactEnd bool) error {
 }
 
 // prepare builds the hunk's two texts, and the spans between its context lines.
-func (h *hunk) prepare() (problem string) {
-	lastOld, lastNew, oldSize, newSize := -1, -1, 0, 0
+// It reports whether the hunk is well formed.
+func (h *hunk) prepare() bool {
+	lastOld, lastNew, size := -1, -1, 0
 	h.guide = true
 	for i, l := range h.Lines {
-		if l.Op != Keep && l.Op != Remove && l.Op != Add || strings.IndexByte(l.Text, '\n') >= 0 {
-			return "one of its lines has a line break inside, or is neither context, a removal nor an addition."
+		switch size += len(l.Text) + 1; l.Op {
+		case Keep:
+			lastOld, lastNew, size = i, i, size+len(l.Text)+1
+		case Remove:
+			lastOld, h.guide = i, false
+		case Add:
+			lastNew, h.guide = i, false
+		default:
+			return false
 		}
-		if l.Op != Add {
-			lastOld, oldSize = i, oldSize+len(l.Text)+1
-		}
-		if l.Op != Remove {
-			lastNew, newSize = i, newSize+len(l.Text)+1
-		}
-		h.guide = h.guide && l.Op == Keep
 	}
 	// An empty line with no newline is no line at all.
 	h.oldNoEOL = lastOld >= 0 && h.Lines[lastOld].NoEOL && h.Lines[lastOld].Text != ""
 	h.newNoEOL = lastNew >= 0 && h.Lines[lastNew].NoEOL && h.Lines[lastNew].Text != ""
-	var oldText, newText strings.Builder
-	oldText.Grow(oldSize)
-	newText.Grow(newSize)
-	var run align.Span
-	endRun := func() {
-		o, n := oldText.String()[run.OldStart:], newText.String()[run.NewStart:]
-		if o == "" && n == "" {
-			return
+	var both strings.Builder
+	both.Grow(size)
+	newlines := 0
+	side := func(without Op, noEOL bool) string {
+		start := both.Len()
+		for _, l := range h.Lines {
+			if l.Op != without {
+				both.WriteString(l.Text)
+				both.WriteByte('\n')
+				newlines++
+			}
 		}
-		for _, s := range align.Lines(o, n) {
-			h.spans = append(h.spans, align.Span{OldStart: run.OldStart + s.OldStart, OldEnd: run.OldStart + s.OldEnd,
-				NewStart: run.NewStart + s.NewStart, NewEnd: run.NewStart + s.NewEnd})
+		if noEOL {
+			return both.String()[start : both.Len()-1]
 		}
+		return both.String()[start:]
 	}
+	h.text, h.new, h.wholeLines = side(Add, h.oldNoEOL), side(Remove, h.newNoEOL), true
+	before, after, open := 0, 0, false
 	for i, l := range h.Lines {
-		oldEOL, newEOL := i != lastOld || !h.oldNoEOL, i != lastNew || !h.newNoEOL
-		context := l.Op == Keep && oldEOL == newEOL
-		if context {
-			endRun()
+		changed := l.Op != Keep || (i == lastOld && h.oldNoEOL) != (i == lastNew && h.newNoEOL)
+		if changed && !open {
+			h.spans = append(h.spans, align.Span{OldStart: before, NewStart: after})
 		}
 		if l.Op != Add {
-			writeLine(&oldText, l.Text, oldEOL)
+			before = min(before+len(l.Text)+1, len(h.text))
 		}
 		if l.Op != Remove {
-			writeLine(&newText, l.Text, newEOL)
+			after = min(after+len(l.Text)+1, len(h.new))
 		}
-		if context {
-			run = align.Span{OldStart: oldText.Len(), NewStart: newText.Len()}
+		if open = changed; open {
+			h.spans[len(h.spans)-1].OldEnd, h.spans[len(h.spans)-1].NewEnd = before, after
 		}
 	}
-	endRun()
-	h.text, h.new, h.wholeLines = oldText.String(), newText.String(), true
-	return ""
+	return strings.Count(both.String(), "\n") == newlines
 }
 
-func writeLine(b *strings.Builder, text string, eol bool) {
-	b.WriteString(text)
-	if eol {
-		b.WriteByte('\n')
+// refine takes out of the spans the lines that are removed and added again,
+// whose endings must stay their own.
+func (h *hunk) refine() {
+	runs := h.spans
+	h.spans = make([]align.Span, 0, len(runs))
+	for _, run := range runs {
+		for _, s := range align.Lines(h.text[run.OldStart:run.OldEnd], h.new[run.NewStart:run.NewEnd]) {
+			h.spans = append(h.spans, s.Shift(run.OldStart, run.NewStart))
+		}
 	}
 }
 

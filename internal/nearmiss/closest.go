@@ -39,7 +39,7 @@ func (t *Text) closest(readings []*reading) Report {
 	var guesses []guess
 	for _, r := range slices.Compact([]*reading{readings[0], readings[len(readings)-1]}) {
 		sent := slices.DeleteFunc(splitLines(r.old), blank)
-		for _, at := range t.vote(skeleton(r.old)) {
+		for _, at := range t.vote(t.folder.skeleton(r.old)) {
 			start, _ := t.offset(at)
 			g := t.guessAt(r, sent, start)
 			if g.score > 0 && !slices.ContainsFunc(guesses, func(other guess) bool { return other.edit == r && other.start() == g.start() }) {

@@ -92,7 +92,7 @@ func (t *Text) Explain(e Edit) Report {
 // fits returns the regions that differ from the old text only mechanically, and
 // whether those are all of them.
 func (t *Text) fits(r *reading) (fits []*layout, complete bool) {
-	wanted := skeleton(r.old)
+	wanted := t.folder.skeleton(r.old)
 	if wanted == "" {
 		return nil, true
 	}
@@ -112,10 +112,10 @@ func (t *Text) fits(r *reading) (fits []*layout, complete bool) {
 }
 
 // PartOf reports whether part is in text, white space and typography aside.
-func PartOf(part, text string) bool {
+func (t *Text) PartOf(part, text string) bool {
 	if strings.Contains(text, part) {
 		return true
 	}
-	p, s := skeleton(part), skeleton(text)
+	p, s := t.folder.skeleton(part), t.folder.skeleton(text)
 	return len(p) < len(s) && strings.Contains(s, p)
 }

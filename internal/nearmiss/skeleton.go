@@ -1,6 +1,7 @@
 package nearmiss
 
 import (
+	"slices"
 	"sort"
 	"strings"
 	"unicode"
@@ -45,27 +46,33 @@ func NewText(text string) *Text {
 	return t
 }
 
-func skeleton(s string) string { return string(new(folder).append(nil, s)) }
-
 // A folder reduces text to its skeleton, remembering recent characters.
 type folder struct {
-	recent map[rune]string
+	recent *[4096]folding
 }
 
+type folding struct {
+	r      rune
+	folded string
+}
+
+func (f *folder) skeleton(s string) string { return string(f.append(nil, s)) }
+
 func (f *folder) append(buf []byte, s string) []byte {
-	for s != "" {
+	for i := 0; i < len(s); {
 		n := len(buf)
-		buf = append(buf, s[:min(len(s), checkpoint)]...)
-		run := buf[n:]
-		kept, i := 0, 0
-		for ; i < len(run) && run[i] < utf8.RuneSelf; i++ {
-			run[kept] = run[i]
-			kept += int(' '-uint32(run[i])) >> 31 // without a branch, which would mispredict
+		buf = slices.Grow(buf, len(s)-i)[:n+len(s)-i]
+		for ; i < len(s) && s[i] < utf8.RuneSelf; i++ {
+			buf[n] = s[i]
+			n += int((' ' - uint32(s[i])) >> 31) // without a branch, which would mispredict
 		}
-		buf, s = buf[:n+kept], s[i:]
-		for s != "" && s[0] >= utf8.RuneSelf {
-			folded, size := f.next(s)
-			buf, s = append(buf, folded...), s[size:]
+		for buf = buf[:n]; i < len(s) && s[i] >= utf8.RuneSelf; {
+			folded, size := f.next(s[i:])
+			if i += size; len(folded) == 2 {
+				buf = append(buf, folded[0], folded[1]) // much cheaper than a call to copy
+			} else {
+				buf = append(buf, folded...)
+			}
 		}
 	}
 	return buf
@@ -77,23 +84,21 @@ func (f *folder) next(s string) (folded string, size int) {
 	switch {
 	case r <= ' ':
 		return "", size
-	case size == 1 || 0x4E00 <= r && r <= 0x9FFF: // ideographs are many, and have no other form
-		return s[:size], size
+	case size == 1 || 0x4E00 <= r && r <= 0x9FFF:
+		return s[:size], size // ideographs are many, and have no other form
+	case f.recent == nil:
+		f.recent = new([4096]folding)
 	}
-	folded, ok := f.recent[r]
-	if !ok {
-		folded = strings.Map(func(r rune) rune {
+	known := &f.recent[uint32(r)%4096]
+	if known.r != r {
+		*known = folding{r, strings.Map(func(r rune) rune {
 			if unicode.IsSpace(r) || unicode.Is(unicode.Mn, r) || zeroWidth(r) {
 				return -1
 			}
 			return plain(r)
-		}, norm.NFD.String(s[:size]))
-		if f.recent == nil {
-			f.recent = make(map[rune]string)
-		}
-		f.recent[r] = folded
+		}, norm.NFD.String(s[:size]))}
 	}
-	return folded, size
+	return known.folded, size
 }
 
 // plain returns the ASCII character that a typographic one stands for.

@@ -2,6 +2,7 @@ package nearmiss
 
 import (
 	"encoding/binary"
+	"math/bits"
 	"slices"
 	"strings"
 )
@@ -23,17 +24,16 @@ func (t *Text) vote(wanted string) []int {
 		}
 		return nil
 	}
-	const tableBits = 14
+	tableBits := bits.Len(uint(len(wanted))) + 4
 	mask := ^uint64(0) >> (64 - 8*size)
-	var grams [1 << tableBits]uint64
-	var offsets [1 << tableBits]uint16
+	grams, offsets := make([]uint64, 1<<tableBits), make([]uint16, 1<<tableBits)
 	slot := func(gram uint64) uint64 { return gram * 0x9E3779B97F4A7C15 >> (64 - tableBits) }
 	for i := len(wanted) - size; i >= 0; i-- {
 		g := gramAt(wanted, i) & mask
 		grams[slot(g)], offsets[slot(g)] = g, uint16(i)
 	}
 	// An odd stride, so that it does not fall into step with repeated text.
-	stride := min(len(t.skeleton)>>21, len(wanted)/8) | 1
+	stride := min(len(t.skeleton)>>20, len(wanted)/8) | 1
 	votes := make([]uint16, (len(t.skeleton)+maxVoter)>>bucketShift+2)
 	for at := 0; at+size <= len(t.skeleton); at += stride {
 		if g := gramAt(t.skeleton, at) & mask; grams[slot(g)] == g {

@@ -1,0 +1,244 @@
+package edits_test
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+	"unicode/utf8"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/patchkit/patchkit/edits"
+	"github.com/patchkit/patchkit/internal/quote"
+)
+
+// A list that goes down a file takes a short cut, which edits added one at a
+// time do not. The steps' excerpts must also add up to the file.
+func TestResolverEqualsResolve(t *testing.T) {
+	seeded(t, 3000, func(t *testing.T, r *rand.Rand) {
+		before := join(append(someLines(r, 10+r.IntN(30), 60), "the", "end"))
+		var list []edits.Edit
+		for range 1 + r.IntN(4) {
+			e := someReplace(r, before, 60)
+			e.Count, e.All = 0, false
+			list = append(list, e)
+		}
+		slices.SortFunc(list, func(a, b edits.Edit) int {
+			return strings.Index(before, a.(edits.Replace).Old) - strings.Index(before, b.(edits.Replace).Old)
+		})
+		want, wantErr := resolveOne(t, before, list)
+		resolver, text := edits.NewResolver(files{"f": before}, nil), before
+		var err error
+		for i := 0; i < len(list) && err == nil; i++ {
+			var step *edits.Step
+			if step, err = resolver.Add(list[i]); err == nil {
+				above := strings.Join(slices.Collect(strings.Lines(text))[:step.LinesAbove], "")
+				below, ok := strings.CutPrefix(text[len(above):], step.Change.Before.Data)
+				if text = above + step.Change.After.Data + below; !ok {
+					t.Errorf("the excerpt %+v is not at its line", step)
+				}
+			}
+		}
+		if err == nil {
+			_, err = resolver.Flush()
+		}
+		if kindOf(err) != kindOf(wantErr) || err == nil && text != want {
+			t.Errorf("%q with %#v: one at a time %q, %v; as a list %q, %v", before, list, text, err, want, wantErr)
+		}
+	})
+}
+
+func kindOf(err error) edits.Kind {
+	if r, ok := errors.AsType[*edits.Refusal](err); ok {
+		return r.Kind
+	}
+	return ""
+}
+
+// Each frame names the latest version of a file that spans many blocks of the hash.
+func TestFramesInAChain(t *testing.T) {
+	seeded(t, 20, func(t *testing.T, r *rand.Rand) {
+		lines := append(someLines(r, 2000, 6), "end")
+		f := form{eol: "\n", bare: r.IntN(2) == 0}
+		resolver := edits.NewResolver(files{"f": f.save(r, join(lines))}, nil)
+		for seq := range 30 {
+			i, added := r.IntN(len(lines)), []string{fmt.Sprint(seq), "more"}
+			old := lines[i:min(i+r.IntN(100), len(lines))]
+			if _, err := resolver.Add(edits.Frame{Path: "f", Base: sha(f.save(r, join(lines))), Seq: seq, Start: i + 1, Old: old, New: added}); err != nil {
+				t.Fatal(err)
+			}
+			lines = slices.Concat(lines[:i], added, lines[i+len(old):])
+		}
+	})
+}
+
+func TestRefreshForgetsOnlyWhatChanged(t *testing.T) {
+	src := files{"f": "1\n", "g": "1\n"}
+	resolver := edits.NewResolver(src, nil)
+	frames := []edits.Frame{{Path: "f", Base: sha("1\n"), Start: 1, New: []string{"0"}}, {Path: "g", Base: sha("1\n"), Start: 1, New: []string{"0"}}}
+	for _, f := range frames {
+		if _, err := resolver.Add(f); err != nil {
+			t.Fatal(err)
+		}
+	}
+	src["f"] = "by hand\n"
+	if got := slices.Concat(resolver.Refresh("./f"), resolver.Refresh("g")); !slices.Equal(got, []string{"f"}) {
+		t.Errorf("forgot %q", got)
+	}
+	if _, err := resolver.Add(frames[0]); !errors.Is(err, edits.Stale) {
+		t.Errorf("the forgotten frame: %v", err)
+	}
+	if step, err := resolver.Add(frames[1]); step != nil || err != nil {
+		t.Errorf("the repeated frame: %v, %v", step, err)
+	}
+	plan, _ := resolver.Flush()
+	if got, _ := outcome(t, plan); !cmp.Equal(got, map[string]string{"g": "0\n1\n"}) {
+		t.Errorf("flushed %q", got)
+	}
+}
+
+func TestModes(t *testing.T) {
+	tree := fstest.MapFS{"plain": {Data: []byte("a\n"), Mode: 0o640}, "script": {Data: []byte("a\n"), Mode: 0o750}}
+	for want, list := range map[fs.FileMode][]edits.Edit{
+		0o644: {edits.Create{Path: "new", Text: "a"}},
+		0o755: {edits.Create{Path: "new", Text: "a", Mode: fs.ModeSetuid | 0o777}},
+		0o750: {edits.Update{Path: "plain", Mode: 0o755}, edits.Delete{Path: "plain"}, edits.Rename{From: "script", To: "plain"}},
+		0o640: {edits.Update{Path: "script", Mode: 0o644}},
+	} {
+		plan, err := edits.Resolve(edits.FS(tree), list, nil)
+		if err != nil || plan.Changes()[0].After.Mode != want {
+			t.Errorf("%v: %+v, %v; want %v", list, plan, err, want)
+		}
+	}
+}
+
+// caseless is a disk that ignores letter case, and has the file "name".
+type caseless struct{}
+
+func (caseless) Load(name string) (edits.File, error) {
+	return files{"name": "a\n"}.Load(strings.ToLower(name))
+}
+
+func TestRenameOfCaseAlone(t *testing.T) {
+	plan, err := edits.Resolve(caseless{}, []edits.Edit{edits.Rename{From: "name", To: "Name"}}, nil)
+	if got, _ := outcome(t, plan); err != nil || !cmp.Equal(got, map[string]string{"name": gone, "Name": "a\n"}) {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
+
+// guarded refuses the file "secret.txt", and fails on "broken".
+type guarded struct{ tree fs.FS }
+
+var errDisk = errors.New("the disk is gone")
+
+func (g guarded) FS() fs.FS { return g.tree }
+
+func (g guarded) Load(name string) (edits.File, error) {
+	switch name {
+	case "secret.txt":
+		return edits.File{}, &edits.Refusal{Kind: edits.Denied, Message: "It is denied."}
+	case "broken":
+		return edits.File{}, errDisk
+	}
+	return edits.FS(g.tree).Load(name)
+}
+
+func TestSourceErrors(t *testing.T) {
+	src := guarded{fstest.MapFS{"secret.txt": {}, "d/secret.txt": {}}}
+	resolve := func(path string) error {
+		_, err := edits.Resolve(src, []edits.Edit{&edits.Replace{Path: path, Old: "a", New: "b"}}, nil)
+		return err
+	}
+	got, _ := json.Marshal(resolve("secret.txt"))
+	if want := `{"refusals":[{"kind":"denied","path":"secret.txt","message":"It is denied.","edit":1}]}`; string(got) != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+	if err := resolve("broken"); !errors.Is(err, errDisk) || kindOf(err) != "" {
+		t.Errorf("a fault of the host became %v", err)
+	}
+	if text := resolve("e/secret.txt").Error(); !strings.Contains(text, "mean d/secret.txt?") {
+		t.Errorf("want only the allowed file suggested: %s", text)
+	}
+}
+
+func TestNewPlanRejects(t *testing.T) {
+	file := func(path, data string) edits.File { return edits.File{Path: path, Exists: true, Data: data} }
+	edit := edits.Change{Before: file("f", "abc"), After: file("f", "aXc")}
+	with := func(spans ...edits.Span) []edits.Change {
+		c := edit
+		c.Spans = spans
+		return []edits.Change{c}
+	}
+	for name, changes := range map[string][]edits.Change{
+		"nothing":             nil,
+		"no difference":       {{Before: file("f", "a"), After: file("f", "a")}},
+		"a path twice":        {edit, edit},
+		"an escaping path":    {{Before: file("f", "a"), After: file("../f", "a")}},
+		"a rename of nothing": {{Before: edits.File{Path: "f"}, After: file("g", "a")}},
+		"a span too long":     with(edits.Span{OldEnd: 9, NewEnd: 9}),
+		"a span that misses":  with(edits.Span{OldEnd: 1, NewEnd: 1}),
+	} {
+		if _, err := edits.NewPlan(changes...); err == nil {
+			t.Errorf("%s is accepted", name)
+		}
+	}
+}
+
+func TestRefusalsAreBoundedAndSafe(t *testing.T) {
+	wide := strings.Repeat("é\x1b\u202e", 5000)
+	src := files{"f": strings.Repeat(wide+" x\n", 50)}
+	var list []edits.Edit
+	for i := range 200 {
+		list = append(list, edits.Replace{Path: "f", Old: []string{" x\n", wide + " y", wide + "  x\n" + wide}[i%3], New: "z"}, edits.Delete{Path: wide[:3000]})
+	}
+	_, err := edits.Resolve(src, list, nil)
+	refused, ok := errors.AsType[*edits.Error](err)
+	if !ok || len(refused.Refusals) != len(list) || len(err.Error()) > 16000 {
+		t.Fatalf("%d bytes: %.300v", len(err.Error()), err)
+	}
+	for _, r := range refused.Refusals {
+		if flat := strings.ReplaceAll(r.Message, "\n", ""); len(flat) > 2000 || quote.Visible(flat) != flat {
+			t.Errorf("%d bytes: %q", len(r.Message), r.Message)
+		}
+	}
+}
+
+// FuzzResolve holds any edit to three things: no panic, spans that cover the
+// change, and a fix that applies.
+func FuzzResolve(f *testing.F) {
+	f.Add("a\n\tb\n\nc", "a\n  b\nc\n", "a\n  B\nc\n", 0)
+	f.Add("\ufeffIt’s\r\nhere\r\n", "1: It's\\nhere", "1: It was\\nhere", 1)
+	f.Add("x\ry\r", "x\r", "\ufeff", 2)
+	f.Fuzz(func(t *testing.T, data, before, after string, n int) {
+		hunk := edits.Hunk{Start: n % 3, AtEOF: n%5 == 4, Anchors: strings.Fields(after)[:min(n&1, len(strings.Fields(after)))]}
+		for i, line := range append(split(before), split(after)...) {
+			hunk.Lines = append(hunk.Lines, edits.Line{Op: []edits.Op{edits.Keep, edits.Remove, edits.Add}[uint(i+n)%3], Text: line, NoEOL: n%7 == 6})
+		}
+		guide := edits.Hunk{Lines: []edits.Line{{Op: edits.Keep, Text: split(before)[0]}}}
+		for _, e := range []edits.Edit{
+			edits.Replace{Path: "f", Old: before, New: after, Line: n % 3, All: n%4 == 3, WholeLines: n%2 == 1},
+			edits.Update{Path: "f", Hunks: []edits.Hunk{hunk}},
+			edits.Update{Path: "f", Hunks: []edits.Hunk{guide, hunk, hunk}},
+			edits.Frame{Path: "f", Base: sha(data), Start: n, Old: split(before)[n&1:], New: split(after)},
+			edits.Delete{Path: "f", Expect: &before},
+		} {
+			_, err := resolveOne(t, data, []edits.Edit{e})
+			if r, ok := errors.AsType[*edits.Refusal](err); ok && r.Fix != nil {
+				if _, err := resolveOne(t, data, []edits.Edit{*r.Fix}); err != nil && utf8.ValidString(data) && kindOf(err) != edits.NoChange {
+					t.Errorf("the fix %+v: %v", r.Fix, err)
+				}
+			}
+			_, _ = resolveOne(t, data, []edits.Edit{e, edits.Replace{Path: "f", Old: after, New: before}, e})
+			resolver := edits.NewResolver(files{"f": data}, &edits.Options{AcceptFixes: true, FirstMatch: true, Overwrite: true})
+			for range 2 {
+				_, _ = resolver.Add(e)
+			}
+		}
+	})
+}
