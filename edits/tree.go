@@ -2,8 +2,9 @@ package edits
 
 import (
 	"cmp"
-	"errors"
+	"fmt"
 	"io/fs"
+	"iter"
 	"path"
 	"slices"
 	"strings"
@@ -64,7 +65,7 @@ func (t *tree) lookup(name string) (*entry, error) {
 }
 
 func (t *tree) load(name string) (*entry, error) {
-	load := t.src.Load
+	gone := false
 	if t.vacated != nil {
 		for dir := range folders(name) {
 			// What the source has below a file or link that is gone is not there.
@@ -73,7 +74,7 @@ func (t *tree) load(name string) (*entry, error) {
 				if known := t.entries[name]; known != nil && known.before.Path != name {
 					delete(t.entries, name)
 				}
-				load = func(name string) (File, error) { return File{Path: name}, nil }
+				gone = true
 				break
 			}
 		}
@@ -81,7 +82,10 @@ func (t *tree) load(name string) (*entry, error) {
 	if e := t.entries[name]; e != nil {
 		return e, nil
 	}
-	f, err := load(name)
+	if gone {
+		return t.newEntry(File{Path: name}), nil
+	}
+	f, err := t.src.Load(name)
 	if err != nil {
 		return nil, err
 	}
@@ -109,7 +113,7 @@ func (t *tree) newEntry(f File) *entry {
 }
 
 // folders yields the folders above name, outermost first.
-func folders(name string) func(func(string) bool) {
+func folders(name string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for i := range len(name) {
 			if name[i] == '/' && !yield(name[:i]) {
@@ -193,7 +197,7 @@ func change(from, to *entry) (Change, error) {
 	c := Change{Before: from.before, After: File{Path: to.before.Path}, Notes: to.notes}
 	now := to.now
 	if from != to {
-		c.Notes = append(from.notes, to.notes...)
+		c.Notes = slices.Concat(from.notes, to.notes)
 	}
 	if now != nil {
 		c.After = File{Path: to.before.Path, Exists: true, Mode: now.mode, Data: now.data, Target: now.target}
@@ -207,7 +211,7 @@ func change(from, to *entry) (Change, error) {
 		c.Encoding = d.encoding
 		var err error
 		if c.After.Data, err = d.data(); err != nil {
-			return c, errors.Join(errors.New("edits: encoding "+to.before.Path), err)
+			return c, fmt.Errorf("edits: encoding %s: %w", to.before.Path, err)
 		}
 		if now.origin == from && !now.flushed && d.encoding == nil {
 			c.Spans = d.spans()

@@ -163,7 +163,7 @@ func (m *merger) nearbyKin(unit string) bool {
 // typeset returns the quote or hyphen list[i] as the file would have it.
 func (m *merger) typeset(list []string, i int) string {
 	unit := list[i]
-	opens := i == 0 || blank(list[i-1]) || strings.Contains(`([{"'-=`, list[i-1])
+	opens := i == 0 || blank(list[i-1]) || strings.ContainsAny(list[i-1], `([{"'-=`)
 	closes := i == len(list)-1 || !startsWord(list[i+1])
 	switch {
 	case unit == "-" && (i == 0 || !opens || i < len(list)-1 && !blank(list[i+1])):
