@@ -1,6 +1,7 @@
 package edits
 
 import (
+	"encoding/binary"
 	"strings"
 	"unicode/utf8"
 
@@ -122,7 +123,11 @@ func (d *document) unencodable(text string) string {
 }
 
 func firstNonASCII(s string) string {
-	for i := range len(s) {
+	start := 0
+	for start+8 <= len(s) && binary.LittleEndian.Uint64([]byte(s[start:start+8]))&0x8080808080808080 == 0 {
+		start += 8
+	}
+	for i := start; i < len(s); i++ {
 		if s[i] >= utf8.RuneSelf {
 			_, size := utf8.DecodeRuneInString(s[i:])
 			return s[i : i+size]

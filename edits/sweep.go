@@ -69,7 +69,7 @@ func (r *Resolver) sweep(list []Edit) (resolved int) {
 }
 
 func (s *sweep) replace(e Replace, size int) bool {
-	if e.All || e.Count|e.Line != 0 || e.Old == "" || e.Old == e.New || !isPlain(e.Old) || !isPlain(e.New) {
+	if e.All || e.Count|e.Line != 0 || e.Old == "" || e.Old == e.New || strings.HasPrefix(e.Old, bom) || strings.HasPrefix(e.New, bom) {
 		return false
 	}
 	start, ok := s.only(e.Old)
@@ -79,7 +79,7 @@ func (s *sweep) replace(e Replace, size int) bool {
 	}
 	head, tail := align.Common(e.Old, e.New)
 	from, to, text := start+head, start+len(e.Old)-tail, e.New[head:len(e.New)-tail]
-	if firstNonASCII(text) != "" && !utf8.ValidString(s.base) {
+	if strings.IndexByte(text, '\r') >= 0 || firstNonASCII(text) != "" && !utf8.ValidString(s.base) {
 		return false
 	}
 	if from == to && worthNoting(text) && (strings.HasPrefix(s.base[to:], text) || strings.HasSuffix(s.base[:from], text)) {
@@ -93,10 +93,6 @@ func (s *sweep) replace(e Replace, size int) bool {
 	s.out.WriteString(text)
 	s.done = to
 	return true
-}
-
-func isPlain(text string) bool {
-	return strings.IndexByte(text, '\r') < 0 && !strings.HasPrefix(text, bom)
 }
 
 // only returns where text is in the base, if the sweep has not passed that

@@ -4,9 +4,8 @@ package search
 
 import (
 	"encoding/binary"
+	"math"
 	"strings"
-
-	"github.com/patchkit/patchkit/internal/align"
 )
 
 // A Finder finds one pattern. Every occurrence covers a multiple of stride, so
@@ -37,17 +36,31 @@ func (f *Finder) Init(pattern string, size int) {
 	}
 	f.second = min(len(pattern)/8, 8)
 	// A longer stride saves probes, but each step of it costs one insertion.
-	f.stride = min(len(pattern)-f.second-7, maxStride, 24+size/256)
+	f.stride = min(len(pattern)-f.second-7, maxStride, 8+int(math.Sqrt(float64(2*size))))
 	for i := range f.stride {
 		h := gram(pattern, i, f.second)
 		f.earlier[i+1], f.last[h] = f.last[h], uint8(i+1)
 	}
 }
 
+func word[T string | []byte](s T, at int) uint64 {
+	return binary.LittleEndian.Uint64([]byte(s[at : at+8]))
+}
+
 func gram[T string | []byte](s T, at, second int) uint64 {
-	a := binary.LittleEndian.Uint64([]byte(s[at : at+8]))
-	b := binary.LittleEndian.Uint64([]byte(s[at+second : at+second+8]))
-	return (a*0x9E3779B97F4A7C15 + b*0xC2B2AE3D27D4EB4F) >> (64 - tableBits)
+	return (word(s, at)*0x9E3779B97F4A7C15 + word(s, at+second)*0xC2B2AE3D27D4EB4F) >> (64 - tableBits)
+}
+
+// probe returns the first place from at on whose gram the pattern may have, and
+// that gram's last offset in it plus one, or zero if there is none before end.
+// It is a function of its own so that the loop stays in registers.
+func probe[T string | []byte](f *Finder, text T, at, end int) (int, uint8) {
+	for stride, second := f.stride, f.second; at < end; at += stride {
+		if i := f.last[gram(text, at, second)]; i != 0 {
+			return at, i
+		}
+	}
+	return at, 0
 }
 
 // Each calls found with the start of each occurrence in text, in order,
@@ -56,11 +69,12 @@ func Each[T string | []byte](f *Finder, text T, found func(start int) bool) bool
 	if f.stride == 0 {
 		return eachShort(string(text), f.pattern, found)
 	}
-	pattern, stride, second := f.pattern, f.stride, f.second
+	pattern, stride := f.pattern, f.stride
 	lastStart := len(text) - len(pattern)
-	witness, spent := 0, 0 // the latest mismatch is the likeliest next one
+	witness, spent := len(pattern)/2-4, 0 // the latest mismatch is the likeliest next one
 	for at := stride - 1; at < lastStart+stride; at += stride {
-		for i := f.last[gram(text, at, second)]; i != 0; i = f.earlier[i] {
+		var i uint8
+		for at, i = probe(f, text, at, lastStart+stride); i != 0; i = f.earlier[i] {
 			start := at - int(i) + 1
 			if start > lastStart {
 				break
@@ -69,13 +83,13 @@ func Each[T string | []byte](f *Finder, text T, found func(start int) bool) bool
 				return eachLinear(f, text, start, found)
 			}
 			spent += 48
-			if text[start+witness] != pattern[witness] {
+			if word(text, start+witness) != word(pattern, witness) {
 				continue
 			}
 			same := shared(text[start:], pattern)
 			spent += same
 			if same < len(pattern) {
-				witness = same
+				witness = min(same, len(pattern)-8)
 			} else if !found(start) {
 				return false
 			}
@@ -86,12 +100,17 @@ func Each[T string | []byte](f *Finder, text T, found func(start int) bool) bool
 
 // shared returns how much of pattern the text starts with.
 func shared[T string | []byte](text T, pattern string) int {
-	const step = 32 // converted without allocating
-	n := 0
-	for n+step <= len(pattern) && string(text[n:n+step]) == pattern[n:n+step] {
-		n += step
+	if len(pattern) <= 1024 && string(text[:len(pattern)]) == pattern {
+		return len(pattern)
 	}
-	return n + align.Prefix(string(text[n:min(n+step, len(pattern))]), pattern[n:])
+	n := 0
+	for n+8 <= len(pattern) && word(text, n) == word(pattern, n) {
+		n += 8
+	}
+	for n < len(pattern) && text[n] == pattern[n] {
+		n++
+	}
+	return n
 }
 
 func eachShort(text, pattern string, found func(int) bool) bool {
