@@ -16,9 +16,10 @@ type document struct {
 	endings  endings
 	tail     tail
 	revision int   // counts the edits made
+	blurred  bool  // its lines can no longer be traced exactly
 	invalid  *bool // whether the file is not UTF-8, once that has mattered
 
-	scanned  int             // bytes searched so far
+	scanned  int             // the work of the searches since the index was last considered
 	upcoming func() []string // the patterns that are still to be searched for
 	index    *index
 	scratch  []byte
@@ -74,6 +75,11 @@ func (d *document) lineStart(line int) (pos int, ok bool) {
 func (d *document) crlfAt(pos int) bool {
 	if d.endings != mixed {
 		return d.endings == allCRLF
+	}
+	if run := d.Run(pos); run != "" && run[0] != '\n' {
+		if i := strings.IndexByte(run[:min(len(run), 256)], '\n'); i > 0 {
+			return run[i-1] == '\r'
+		}
 	}
 	line := d.Line(pos)
 	end, ok := d.LineStart(line + 1)

@@ -131,7 +131,11 @@ func (s *scanner) scan(within extent, found func(extent) bool) bool {
 			search.Each(&s.finder, s.dropCRs(window), hit)
 			s.scratch = window
 		}
-		s.scanned += next - from
+		if s.scanned += next - from; !direct {
+			s.scanned += 31 * (next - from) // it walked pieces, and copied them
+		} else if len(s.text) < 32 {
+			s.scanned += 3 * (next - from) // it could skip little
+		}
 		if !more {
 			return false
 		}

@@ -12,10 +12,13 @@ import (
 // It knows where the keys of their patterns occur, as ranges of the base, which
 // later edits do not move; text that an edit adds is scanned as it comes.
 type index struct {
-	keys   *search.Keys
-	places [][]extent // by key
-	common int        // a key with this many places narrows nothing
-	buffer []byte
+	// origins is the document's rope, or one of the index's own, on a later base.
+	origins  *rope.Rope
+	patience int // the work, in searches of the file, after which it is built again
+	keys     *search.Keys
+	places   [][]extent // by key
+	common   int        // a key with this many places narrows nothing
+	buffer   []byte
 }
 
 const (
@@ -31,12 +34,7 @@ func (d *document) narrow(text string, reach int, within extent) ([]extent, bool
 	if within.end-within.start < 4096+4*reach {
 		return nil, false
 	}
-	if d.index == nil && d.upcoming != nil && d.scanned > indexAfter*d.Len() {
-		if patterns := d.upcoming(); len(patterns) > indexAfter {
-			d.index = newIndex(d, patterns)
-		}
-		d.scanned = 0
-	}
+	d.reindex()
 	x := d.index
 	if x == nil {
 		return nil, false
@@ -51,7 +49,7 @@ func (d *document) narrow(text string, reach int, within extent) ([]extent, bool
 	})
 	places := make([]extent, 0, len(rarest))
 	for _, origin := range rarest {
-		from, to := d.Extent(origin.start, origin.end)
+		from, to := x.origins.Extent(origin.start, origin.end)
 		if from, to = max(from-reach, within.start), min(to+reach+1, within.end); from < to {
 			places = append(places, extent{from, to})
 		}
@@ -72,16 +70,38 @@ func union(ranges []extent) []extent {
 	return joined
 }
 
-func newIndex(d *document, patterns []string) *index {
+// reindex builds an index once searching has cost as much. If searching still
+// costs as much, the edits are at work in text that they added, which all stands
+// for one place in the base; the present text then becomes the index's base.
+func (d *document) reindex() {
+	patience := indexAfter
+	if d.index != nil {
+		patience = d.index.patience
+	}
+	if d.upcoming == nil || d.scanned <= patience*d.Len() {
+		return
+	}
+	d.scanned = 0
+	if patterns := d.upcoming(); len(patterns) > indexAfter {
+		origins := d.Rope
+		if d.index != nil || d.Len() > 2*len(d.Base()) {
+			origins = rope.New(d.Slice(0, d.Len()))
+		}
+		d.index = newIndex(d, origins, patterns)
+		d.index.patience = patience + patience/4
+	}
+}
+
+func newIndex(d *document, origins *rope.Rope, patterns []string) *index {
 	keys := search.NewKeys(patterns)
-	x := &index{keys: keys, places: make([][]extent, keys.Len()), common: max(16, d.Len()/8192)}
+	x := &index{origins: origins, keys: keys, places: make([][]extent, keys.Len()), common: max(16, d.Len()/8192)}
 	const window = 1 << 16
 	for from := 0; from < d.Len(); from += window {
 		start := max(from-keyReach, 0)
 		x.buffer = d.Append(x.buffer[:0], start, min(from+window+1, d.Len()))
 		keys.Scan(x.buffer, func(id, at int) {
 			if pos := start + at; from <= pos && pos < from+window && len(x.places[id]) < x.common {
-				lo, hi := d.Origin(pos)
+				lo, hi := origins.Origin(pos)
 				x.add(id, extent{lo, hi})
 			}
 		})
@@ -101,6 +121,9 @@ func (x *index) add(id int, origin extent) {
 func (x *index) update(d *document, s rope.Splice, lo, hi int) {
 	if x == nil {
 		return
+	}
+	if x.origins != d.Rope {
+		lo, hi = x.origins.Apply(s)
 	}
 	start := max(s.From-keyReach, 0)
 	x.buffer = d.Append(x.buffer[:0], start, min(s.From+len(s.Text)+keyReach, d.Len()))

@@ -71,7 +71,7 @@ func (d *document) number(pos int) int {
 // the line's own bytes come before any in text that an earlier edit put there.
 func (d *document) findAtLine(p pattern, line int) []extent {
 	lo, ok := d.BaseLineStart(line)
-	if !ok {
+	if !ok || d.blurred {
 		return nil
 	}
 	hi, _ := d.BaseLineStart(line + 1)
@@ -129,31 +129,34 @@ func (j *job) replaceMany(file *entry, d *document, e Replace, rd reading) error
 		return j.refuse(Overlap, fmt.Sprintf("two occurrences of %s overlap, at line %d, so not all can be replaced. Send one edit for each place, with enough text around it to be unique.",
 			j.words().Old, d.number(clash[1].start)))
 	}
+	d.blurred = d.blurred || all.blurs
 	return j.perform(file, action{splices: all.done(), literal: rd.literal})
 }
 
 // A batch gathers the splices of an edit that may match millions of times. Past
-// the first few it joins close ones, unless that would lose track of lines.
+// the first few it joins close ones, but only past very many if that loses track
+// of lines.
 type batch struct {
 	*document
 	splices []rope.Splice
 	joined  []byte // the text of the last splice, while it grows
-	same    *bool  // whether the edit leaves the number of lines alone
+	blurs   bool
+	same    *bool // whether the edit leaves the number of lines alone
 }
 
 func (b *batch) add(splices []rope.Splice, rd reading) {
-	const few, near, large = 256, 128, 8192
+	const few, many, near, large = 256, 50_000, 128, 8192
 	if b.same == nil {
 		b.same = new(strings.Count(rd.text, "\n") == strings.Count(rd.new, "\n"))
 	}
 	for _, s := range splices {
 		n := len(b.splices) - 1
-		if n >= few && s.From-b.splices[n].To < near && len(b.joined) < large && (*b.same || s.From == b.splices[n].To || !b.hasNewline(b.splices[n].To, s.From)) {
+		if n >= few && s.From-b.splices[n].To < near && len(b.joined) < large && (*b.same || n >= many || !b.hasNewline(b.splices[n].To, s.From)) {
 			if len(b.joined) == 0 {
 				b.joined, b.splices[n].Text = append(b.joined, b.splices[n].Text...), ""
 			}
 			b.joined = append(b.Append(b.joined, b.splices[n].To, s.From), s.Text...)
-			b.splices[n].To = s.To
+			b.splices[n].To, b.blurs = s.To, b.blurs || !*b.same && n >= many
 			continue
 		}
 		b.splices = append(b.done(), s)

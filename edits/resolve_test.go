@@ -242,3 +242,36 @@ func FuzzResolve(f *testing.F) {
 		}
 	})
 }
+
+// Text that an edit added has no place in the base for the index to go by.
+func TestManyEditsOfAddedText(t *testing.T) {
+	seeded(t, 6, func(t *testing.T, r *rand.Rand) {
+		lines := make([]string, 4000)
+		for i := range lines {
+			lines[i] = fmt.Sprint("line ", i, ";")
+		}
+		rest := strings.Repeat("other\n", r.IntN(2)*10000)
+		list := []edits.Edit{edits.Replace{Path: "f", Old: "top\n", New: join(lines)}}
+		for n := range 400 {
+			i := r.IntN(len(lines))
+			list = append(list, edits.Replace{Path: "f", Old: lines[i], New: fmt.Sprint("edit ", n, ";")})
+			lines[i] = fmt.Sprint("edit ", n, ";")
+		}
+		someForm(r).check(t, r, "top\n"+rest+"end\n", list, join(lines)+rest+"end\n", "")
+	})
+}
+
+func TestReplaceAllOfVeryMany(t *testing.T) {
+	const n = 60_000
+	for _, replacement := range []string{"x", "x\ny"} {
+		all := edits.Replace{Old: "a", New: replacement, All: true}
+		if got, err := edits.Apply(strings.Repeat("a\nb\n", n), all); got != strings.Repeat(replacement+"\nb\n", n) {
+			t.Errorf("%q: %.50q, %v", replacement, got, err)
+		}
+		// A line number then picks the right line, or none.
+		got, err := edits.Apply(strings.Repeat("a\nb\n", n), all, edits.Replace{Old: "b", New: "B", Line: 2*n - 2})
+		if want := "B\n" + replacement + "\nb\n"; !strings.HasSuffix(got, want) && (replacement == "x" || !errors.Is(err, edits.Ambiguous)) {
+			t.Errorf("%q: the text ends in %q, %v", replacement, got[max(len(got)-20, 0):], err)
+		}
+	}
+}

@@ -30,6 +30,7 @@ type guess struct {
 const (
 	slack      = 4   // lines by which a vote may be off
 	resembles  = 0.6 // the ratio from which a line counts as misremembered
+	maxRated   = 256 // lines by which guesses are ranked
 	maxRatios  = 8   // lines of one guess that go-difflib compares
 	maxRatioed = 160 // and bytes of each
 )
@@ -39,7 +40,8 @@ func (t *Text) closest(readings []*reading) Report {
 	var guesses []guess
 	for _, r := range slices.Compact([]*reading{readings[0], readings[len(readings)-1]}) {
 		sent := slices.DeleteFunc(splitLines(r.old), blank)
-		for _, at := range t.vote(t.folder.skeleton(r.old)) {
+		sent = sent[:min(len(sent), maxRated)]
+		for _, at := range t.vote(t.folder.skeleton(r.old[:min(len(r.old), 8*maxVoter)])) {
 			start, _ := t.offset(at)
 			g := t.guessAt(r, sent, start)
 			if g.score > 0 && !slices.ContainsFunc(guesses, func(other guess) bool { return other.edit == r && other.start() == g.start() }) {
@@ -60,6 +62,10 @@ func (t *Text) closest(readings []*reading) Report {
 	best := guesses[0]
 	if best.equal == 0 && best.score < 0.3 {
 		return Report{}
+	}
+	if sent := slices.DeleteFunc(splitLines(best.edit.old), blank); len(sent) > len(best.sent) {
+		whole := t.guessAt(best.edit, sent, best.start())
+		return whole.report()
 	}
 	report := best.report()
 	if !slices.ContainsFunc(guesses[1:], func(g guess) bool { return g.equal >= best.equal && g.start() != best.start() }) {
@@ -250,7 +256,7 @@ func (g *guess) report() Report {
 // misremembered lays out a guess that only has some context wrong. Whether the
 // changed lines are among the right ones is for the fix to see.
 func (t *Text) misremembered(g guess) *layout {
-	if g.edit.causes != 0 || 2*g.equal <= len(g.sent) || len(g.sent)-g.equal > maxRatios || !g.resembles() {
+	if g.edit.causes != 0 || g.edit.doubtful || 2*g.equal <= len(g.sent) || len(g.sent)-g.equal > maxRatios || !g.resembles() {
 		return nil
 	}
 	for i, k := range g.partners() {

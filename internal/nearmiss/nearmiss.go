@@ -58,11 +58,16 @@ type Difference struct {
 	Extra, Omitted bool
 }
 
-// maxFits bounds the regions that are examined line by line.
-const maxFits = 64
+const (
+	maxFits  = 64        // regions that are examined line by line
+	maxFixed = 256 << 10 // bytes of either text of an edit that gets a fix
+)
 
 // Explain finds what e was meant to match.
 func (t *Text) Explain(e Edit) Report {
+	if max(len(e.Old), len(e.New)) > maxFixed {
+		return t.closest([]*reading{{old: e.Old, startsLine: e.WholeLines, doubtful: true}})
+	}
 	readings := unwrap(e)
 	var fits []*layout
 	complete := true
