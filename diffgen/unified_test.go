@@ -1,11 +1,13 @@
 package diffgen_test
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -91,6 +93,30 @@ func TestStep(t *testing.T) {
 	} {
 		if diff := cmp.Diff(c.want, diffgen.Step(c.step, nil)); diff != "" {
 			t.Errorf("%s: %s", name, diff)
+		}
+	}
+}
+
+func TestStepsAreDiffsOfTheWholeFile(t *testing.T) {
+	r := rand.New(rand.NewPCG(5, 5))
+	for range 200 {
+		var text string
+		for i := range 40 {
+			text += fmt.Sprintf("line %d.\n", i)
+		}
+		text = text[:len(text)-r.IntN(2)]
+		resolver := edits.NewResolver(edits.FS(fstest.MapFS{"f": {Data: []byte(text)}}), nil)
+		for _, i := range r.Perm(40)[:8] {
+			e := edits.Replace{Path: "f", Old: fmt.Sprintf(" %d.", i), New: fmt.Sprintf(pick(r, " %d!", " %[1]d!\nmore %[1]d!"), i)}
+			step, err := resolver.Add(e)
+			if err != nil {
+				t.Fatal(err)
+			}
+			next := strings.Replace(text, e.Old, e.New, 1)
+			if diff := cmp.Diff(diffgen.Strings("f", text, next, nil), diffgen.Step(*step, nil)); diff != "" {
+				t.Fatal(diff)
+			}
+			text = next
 		}
 	}
 }
