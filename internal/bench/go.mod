@@ -10,13 +10,12 @@ require (
 	github.com/rogpeppe/go-internal v1.16.0
 	github.com/patchkit/patchkit v0.0.0
 )
+
+require golang.org/x/text v0.45.0
+
 require (
-	github.com/bmatcuk/doublestar/v4 v4.10.7
-	github.com/google/go-cmp v0.7.0
-	github.com/pmezard/go-difflib v1.0.0
-	github.com/spf13/afero v1.16.1
-	golang.org/x/sys v0.51.0
-	golang.org/x/term v0.49.0
-	golang.org/x/text v0.45.0
-	pgregory.net/rapid v1.3.0
+	github.com/bmatcuk/doublestar/v4 v4.10.7 // indirect
+	github.com/pmezard/go-difflib v1.0.0 // indirect
+	github.com/spf13/afero v1.16.1 // indirect
+	golang.org/x/sys v0.51.0 // indirect
 )
