@@ -38,7 +38,8 @@ func checkSyntax(c edits.Change, ext, language string, parse func(string) *flaw)
 	if !strings.EqualFold(path.Ext(c.After.Path), ext) || !editsText(c) {
 		return nil
 	}
-	before, after := texts(c)
+	before, after := decoded(c)
+	before, after = strings.TrimPrefix(before, byteOrderMark), strings.TrimPrefix(after, byteOrderMark)
 	found := parse(after)
 	if found == nil || parse(before) != nil {
 		return nil
@@ -64,24 +65,6 @@ func parseJSON(text string) *flaw {
 		return &flaw{int(err.Offset) - 1, err.Error()}
 	}
 	return &flaw{0, "malformed"}
-}
-
-// editsText reports whether c changes the content of a regular file.
-func editsText(c edits.Change) bool {
-	return c.Before.Exists && c.After.Exists && (c.Before.Mode | c.After.Mode).IsRegular() && c.Before.Data != c.After.Data
-}
-
-// texts returns c's content as the model sees it: decoded, with no byte order mark.
-func texts(c edits.Change) (before, after string) {
-	decode := func(data string) string {
-		if c.Encoding != nil {
-			if text, err := c.Encoding.NewDecoder().String(data); err == nil {
-				data = text
-			}
-		}
-		return strings.TrimPrefix(data, "\uFEFF")
-	}
-	return decode(c.Before.Data), decode(c.After.Data)
 }
 
 // linesUpTo quotes the line of text that holds offset, and the two before it.

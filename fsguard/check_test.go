@@ -95,6 +95,8 @@ func TestPlaceholderMustReplaceCode(t *testing.T) {
 		"in a new file":        {"", mark, false},
 		"there already":        {"a()\n" + mark + "b()\n", "c()\n\t" + mark + "d()\n", false},
 		"in place of comment":  {"a()\n// old\nb()\n", "a()\n" + mark + "b()\n", false},
+		"after a mark":         {"\uFEFFa()\n", "\uFEFF" + mark, true},
+		"lines that end in CR": {"a()\rb()\rc()\r", "a()\r// ... existing code ...\rc()\r", true},
 		"past a matching line": {"a()\n\nb()\nc()\n", "a()\n" + mark + "\n", true},
 	} {
 		if err := fsguard.CheckPlaceholders(change("f", c.before, c.after)); (err != nil) != c.alarm {

@@ -5,6 +5,7 @@ package fsguard
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"runtime"
@@ -116,6 +117,7 @@ func TestRefusedPlans(t *testing.T) {
 		"moved out of scope": {files{"src/f": "a"}, Options{Allow: []string{"src/**"}}, changes(move("src/f", "a", "f", "a")), []edits.Kind{edits.Denied}},
 		"too many files":     {files{"f": "a"}, Options{MaxFiles: 1}, changes(ab, create("g", "g")), []edits.Kind{edits.TooLarge}},
 		"too many lines":     {files{"f": "a"}, Options{MaxLines: 3}, changes(ab, create("g", "1\n2\n")), []edits.Kind{edits.TooLarge}},
+		"too many CR lines":  {files{"f": "a\rb\r"}, Options{MaxLines: 3}, changes(edit("f", "a\rb\r", "c\rd\r")), []edits.Kind{edits.TooLarge}},
 		"too many bytes":     {files{"f": "a"}, Options{MaxFileBytes: 2}, changes(edit("f", "a", "abc")), []edits.Kind{edits.TooLarge}},
 		"a check":            {files{"f.json": "1"}, Options{Checks: DefaultChecks()}, changes(edit("f.json", "1", "[")), []edits.Kind{edits.CheckFailed}},
 	} {
@@ -258,4 +260,50 @@ func TestLargeFileIsNotCopied(t *testing.T) {
 	if used := end.TotalAlloc - start.TotalAlloc; used > 2*size+size/8 {
 		t.Errorf("allocated %d bytes for two versions of %d", used, size)
 	}
+}
+
+// farApart returns a large file, and a version with its first and last lines changed.
+func farApart(line func(i int) string) (before, after string) {
+	var middle strings.Builder
+	for i := range 100_000 {
+		middle.WriteString(line(i))
+	}
+	return "a\n" + middle.String() + "a\n", "b\n" + middle.String() + "b\n"
+}
+
+func numberedLine(i int) string { return fmt.Sprintln("line", i) }
+
+func TestDryRunCostFollowsTheChange(t *testing.T) {
+	before, after := farApart(func(int) string { return "all alike\n" })
+	withSpans, end := edit("f", before, after), len(before)
+	withSpans.Spans = []edits.Span{{OldEnd: 1, NewEnd: 1}, {OldStart: end - 2, OldEnd: end, NewStart: end - 2, NewEnd: end}}
+	before, after = farApart(numberedLine)
+	for _, c := range changes(withSpans, edit("f", before, after)) {
+		p := onDisk(t, files{"f": c.Before.Data})
+		r, plan := p.open(Options{Checks: DefaultChecks(), MaxLines: 4}), p.plan(c)
+		var start, end runtime.MemStats
+		runtime.ReadMemStats(&start)
+		p.must(r.Check(plan))
+		runtime.ReadMemStats(&end)
+		if used := int(end.TotalAlloc - start.TotalAlloc); used > len(c.Before.Data)/4 {
+			t.Errorf("allocated %d bytes for two lines of %d bytes", used, len(c.Before.Data))
+		}
+	}
+}
+
+func TestResultsHaveNarrowSpans(t *testing.T) {
+	before, after := farApart(numberedLine)
+	p, end := inMemory(t, files{"f": before}), len(before)
+	check := func(res *Result, err error) {
+		t.Helper()
+		p.must(err)
+		equal(t, "the spans", res.Written.Changes()[0].Spans,
+			[]edits.Span{{OldEnd: 1, NewEnd: 1}, {OldStart: end - 2, OldEnd: end - 1, NewStart: end - 2, NewEnd: end - 1}})
+	}
+	r := p.open(Options{History: &History{}})
+	tx := p.begin(r)
+	p.write(tx, edit("f", before, after))
+	check(tx.Commit(t.Context()))
+	check(r.Undo(t.Context(), ""))
+	check(p.open(Options{Format: []Step{p.writing(files{"f": after})}}).Commit(t.Context(), p.plan(edit("f", before, "x"))))
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/patchkit/patchkit/edits"
 	"github.com/patchkit/patchkit/fsguard/internal/record"
-	"github.com/patchkit/patchkit/internal/align"
 )
 
 // Check is the dry run: it refuses what [Root.Commit] would refuse before it
@@ -51,21 +50,6 @@ func (r *Root) admit(d *draft, changes []edits.Change, total spent) (*record.Bat
 		}
 	}
 	return batch, total, refused.err()
-}
-
-func changedLines(c edits.Change) (n int) {
-	before, after := texts(c)
-	for _, s := range align.Lines(before, after) {
-		n += countLines(before[s.OldStart:s.OldEnd]) + countLines(after[s.NewStart:s.NewEnd])
-	}
-	return n
-}
-
-func countLines(s string) int {
-	if s == "" {
-		return 0
-	}
-	return strings.Count(s[:len(s)-1], "\n") + 1
 }
 
 func (r *Root) runChecks(changes []edits.Change) error {

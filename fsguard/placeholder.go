@@ -18,10 +18,10 @@ func CheckPlaceholders(c edits.Change) error {
 	if !editsText(c) {
 		return nil
 	}
-	before, after := texts(c)
-	for _, s := range joinNear(align.Lines(before, after), after) {
-		removed := before[s.OldStart:s.OldEnd]
-		if line := newPlaceholder(removed, after[s.NewStart:s.NewEnd]); line != "" {
+	before, after, runs := changedRuns(c)
+	for _, s := range joinNear(runs, after) {
+		removed, added := before[s.OldStart:s.OldEnd], after[s.NewStart:s.NewEnd]
+		if line := newPlaceholder(strings.TrimPrefix(removed, byteOrderMark), strings.TrimPrefix(added, byteOrderMark)); line != "" {
 			first := strings.Count(before[:s.OldStart], "\n") + 1
 			return fmt.Errorf("the comment\n    %s\nwould be written as it stands, and the code that it stands for (from line %d) would be lost. "+
 				"Write that code out in full, or make the edit smaller so that it leaves the code alone", quote.Line(line, 200), first)

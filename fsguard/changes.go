@@ -1,0 +1,65 @@
+package fsguard
+
+import (
+	"strings"
+
+	"github.com/patchkit/patchkit/edits"
+	"github.com/patchkit/patchkit/fsguard/internal/delta"
+	"github.com/patchkit/patchkit/internal/align"
+)
+
+const byteOrderMark = "\uFEFF"
+
+// editsText reports whether c changes the content of a regular file.
+func editsText(c edits.Change) bool {
+	return c.Before.Exists && c.After.Exists && (c.Before.Mode | c.After.Mode).IsRegular() && c.Before.Data != c.After.Data
+}
+
+// decoded returns c's content as text. A byte order mark stays.
+func decoded(c edits.Change) (before, after string) {
+	decode := func(data string) string {
+		if c.Encoding != nil {
+			if text, err := c.Encoding.NewDecoder().String(data); err == nil {
+				return text
+			}
+		}
+		return data
+	}
+	return decode(c.Before.Data), decode(c.After.Data)
+}
+
+// changedRuns returns c's text, with lines that end in LF, and the runs of them that change.
+func changedRuns(c edits.Change) (before, after string, runs []align.Span) {
+	before, after = decoded(c)
+	if !strings.Contains(before, "\n") && !strings.Contains(after, "\n") {
+		before, after = strings.ReplaceAll(before, "\r", "\n"), strings.ReplaceAll(after, "\r", "\n")
+	}
+	return before, after, delta.Lines(before, after, c.Spans)
+}
+
+// changedLines counts the lines that c adds and removes.
+func changedLines(c edits.Change) (n int) {
+	before, after, runs := changedRuns(c)
+	for _, s := range runs {
+		n += countLines(before[s.OldStart:s.OldEnd]) + countLines(after[s.NewStart:s.NewEnd])
+	}
+	return n
+}
+
+func countLines(s string) int {
+	if s == "" {
+		return 0
+	}
+	return strings.Count(s[:len(s)-1], "\n") + 1
+}
+
+// newPlan is [edits.NewPlan], but the spans that it works out are narrow: one
+// from the first difference to the last would make a diff align all between.
+func newPlan(changes []edits.Change) (*edits.Plan, error) {
+	for i, c := range changes {
+		if c.Spans == nil {
+			changes[i].Spans = delta.Narrow(c.Before.Data, c.After.Data)
+		}
+	}
+	return edits.NewPlan(changes...)
+}

@@ -1,0 +1,86 @@
+package delta
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/patchkit/patchkit/edits"
+	"github.com/patchkit/patchkit/internal/align"
+)
+
+func numbered(word string, n int) (lines []string) {
+	for i := range n {
+		lines = append(lines, fmt.Sprintln(word, i))
+	}
+	return lines
+}
+
+// cost checks that runs are whole lines and cover every difference, and counts their lines.
+func cost(t *testing.T, before, after string, runs []align.Span) (n int) {
+	t.Helper()
+	edge := func(s string, i int) bool { return i == len(s) || align.StartsLine(s, i) }
+	var spans []edits.Span
+	for _, r := range runs {
+		if !edge(before, r.OldStart) || !edge(before, r.OldEnd) || !edge(after, r.NewStart) || !edge(after, r.NewEnd) {
+			t.Fatalf("%v cuts a line of %.80q or %.80q", r, before, after)
+		}
+		spans = append(spans, edits.Span(r))
+		n += strings.Count(before[r.OldStart:r.OldEnd], "\n") + strings.Count(after[r.NewStart:r.NewEnd], "\n")
+	}
+	if !(texts{before, after}).coveredBy(spans) {
+		t.Fatalf("%v misses a difference of %.80q and %.80q", runs, before, after)
+	}
+	return n
+}
+
+func TestNarrowingCostsNoLines(t *testing.T) {
+	old, fresh, same := numbered("line", 40_000), numbered("new", 2000), slices.Repeat([]string{"x\n"}, 40_000)
+	for name, c := range map[string]struct {
+		before, after []string
+		spans         int
+	}{
+		"far apart":       {old, slices.Concat(fresh[:1], old[1:9000], old[9001:30000], fresh[:3], old[30000:], fresh[:1]), 4},
+		"in and out":      {old, slices.Concat(fresh, old[:38000]), 2},
+		"at the middle":   {old, slices.Concat(fresh[:1], old[:19000], fresh, old[21000:39999]), 3},
+		"the middle move": {old, slices.Concat(fresh[:1], old[:16000], old[20400:20700], old[16000:20400], old[20700:39999]), 4},
+		"rewritten":       {old, numbered("other", 40_000), 1},
+		"repetitive":      {same, slices.Concat(fresh[:1], same, fresh[:1]), 1},
+	} {
+		t.Run(name, func(t *testing.T) {
+			before, after := strings.Join(c.before, ""), strings.Join(c.after, "")
+			if spans := Narrow(before, after); len(spans) != c.spans || !(texts{before, after}).coveredBy(spans) {
+				t.Errorf("got the spans %v, want %d", spans, c.spans)
+			}
+			if got, want := cost(t, before, after, Lines(before, after, nil)), cost(t, before, after, align.Lines(before, after)); got > want {
+				t.Errorf("%d lines change, and %d would do", got, want)
+			}
+		})
+	}
+}
+
+func TestLinesWithAnySpans(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	text := func() (s string) {
+		for range random.IntN(5) {
+			s += string("ab\n"[random.IntN(3)])
+		}
+		return s
+	}
+	for range 20_000 {
+		before := text()
+		after := before
+		var spans []edits.Span
+		for range random.IntN(4) {
+			removed, added, kept := text(), text(), text()
+			spans = append(spans, edits.Span{OldStart: len(before), OldEnd: len(before + removed), NewStart: len(after), NewEnd: len(after + added)})
+			before, after = before+removed+kept, after+added+kept
+		}
+		if len(spans) > 0 && random.IntN(4) == 0 {
+			spans[0].NewEnd += random.IntN(21) - 10
+		}
+		cost(t, before, after, Lines(before, after, spans))
+	}
+}
