@@ -11,11 +11,12 @@ import (
 type merger struct {
 	*layout
 	wanted      []string // the new text's lines
-	nearby      string   // the file around the region
+	nearby, far string   // the file around the region
 	hasTrailing bool     // some line of the file ends in a space
 	newSlips    bool     // some line is wrongly indented in the new text too
 	indenter    *indenter
 	indents     map[string]string
+	used        map[string]bool
 	out         []string
 	doubted     bool
 }
@@ -38,9 +39,9 @@ func (l *layout) fix() *string {
 	if l.midStart {
 		first = 1
 	}
-	m := merger{layout: l, wanted: wanted, nearby: l.around(2048), indents: make(map[string]string)}
-	far := l.around(1 << 16)
-	m.hasTrailing = strings.Contains(far, " \n") || strings.Contains(far, "\t\n")
+	m := merger{layout: l, wanted: wanted, nearby: l.around(2048), far: l.around(1 << 16)}
+	m.indents, m.used = make(map[string]string), make(map[string]bool)
+	m.hasTrailing = strings.Contains(m.far, " \n") || strings.Contains(m.far, "\t\n")
 	m.indenter = newIndenter(l.indents(first), m.nearby, slices.Concat(sent[first:], wanted[min(first, len(wanted)):]))
 	lines := make(map[string]bool, len(wanted))
 	for _, line := range trimmed(wanted) {

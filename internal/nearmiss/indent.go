@@ -66,7 +66,7 @@ type indenter struct {
 	pairs      []indentPair
 	hypotheses []hypothesis
 	exact      bool // the old lines show no slip
-	shown      bool // some are indented, so a slip of tabs against spaces would show
+	shown      bool // some are indented so deep that a slip of tabs against spaces would show
 	// What indents the nearby lines, and their usual step and the edit's, in spaces.
 	tabs, spaces       bool
 	fileStep, editStep int
@@ -82,7 +82,9 @@ func newIndenter(pairs []indentPair, nearby string, edit []string) *indenter {
 		in.tabs = in.tabs || strings.Contains(indent, "\t")
 		in.spaces = in.spaces || strings.Contains(indent, "  ")
 	}
-	in.shown = slices.ContainsFunc(pairs, func(p indentPair) bool { return p.has != "" })
+	in.shown = slices.ContainsFunc(pairs, func(p indentPair) bool {
+		return strings.Contains(p.has, "\t") || strings.Contains(p.has, "    ")
+	})
 	// A change of unit must make sense of every line of the edit.
 	in.hypotheses = slices.DeleteFunc(in.hypotheses, func(h hypothesis) bool {
 		return h.width() == 3 && in.editStep != 3 && in.fileStep != 3 || h.from != "" && slices.ContainsFunc(edit, func(line string) bool {

@@ -141,7 +141,7 @@ func (m *merger) cleanUnits(list []string, from, to int) string {
 		case ascii != unit && m.slips.fancy != "":
 			const quotes = "‘’“”"
 			seen := strings.Contains(m.slips.fancy, unit) || strings.Contains(quotes, unit) && strings.ContainsAny(m.slips.fancy, quotes)
-			if out[i] = ascii; !seen || strings.Contains(m.nearby, unit) {
+			if out[i] = ascii; !seen || m.uses(unit) {
 				m.doubt() // this one may be meant
 			}
 		case m.slips.plain && m.nearbyKin(unit):
@@ -151,6 +151,16 @@ func (m *merger) cleanUnits(list []string, from, to int) string {
 		}
 	}
 	return strings.Join(out, "")
+}
+
+// uses reports whether the file has a character of its own accord.
+func (m *merger) uses(unit string) bool {
+	used, known := m.used[unit]
+	if !known {
+		used = strings.Contains(m.far, unit)
+		m.used[unit] = used
+	}
+	return used
 }
 
 // nearbyKin reports whether unit is a quote or hyphen, and the file has its
@@ -168,7 +178,7 @@ func (m *merger) typeset(list []string, i int) string {
 	switch {
 	case unit == "-" && (i == 0 || !opens || i < len(list)-1 && !blank(list[i+1])):
 		return unit // a bullet, a hyphen or a minus
-	case unit == "-" || strings.Contains(m.nearby, unit) || opens && closes:
+	case unit == "-" || m.uses(unit) || opens && closes:
 		return m.doubt()
 	case unit == `"` && opens:
 		return "“"
