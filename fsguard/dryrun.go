@@ -1,10 +1,6 @@
 package fsguard
 
 import (
-	"path/filepath"
-	"slices"
-	"strings"
-
 	"github.com/patchkit/patchkit/edits"
 	"github.com/patchkit/patchkit/fsguard/internal/record"
 )
@@ -62,21 +58,4 @@ func (r *Root) runChecks(changes []edits.Change) error {
 		}
 	}
 	return refused.err()
-}
-
-// withoutHostPaths returns the text of err with its paths relative to the root.
-func (r *Root) withoutHostPaths(err error) string {
-	text := err.Error()
-	if r.tree.Dir() == "" {
-		return text
-	}
-	paths := r.tree.Paths()
-	// The longer first, in case one contains the other.
-	slices.SortFunc(paths, func(a, b string) int { return len(b) - len(a) })
-	for _, root := range paths {
-		if filepath.Dir(root) != root {
-			text = strings.NewReplacer(root+string(filepath.Separator), "", root+"\n", ".\n", root+" ", ". ").Replace(text + "\n")
-		}
-	}
-	return text
 }

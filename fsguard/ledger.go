@@ -36,6 +36,11 @@ func newLedger() *ledger {
 
 func (l *ledger) has(name string) bool { return l.byPath[name] != nil }
 
+// interrupted reports whether someone else changed the file between two writes.
+func (a *account) interrupted() bool { return !a.first.Same(a.Before) }
+
+func (l *ledger) interrupted() bool { return slices.ContainsFunc(l.files, (*account).interrupted) }
+
 // relate returns a copy of batch that says how each write follows the earlier ones.
 func (l *ledger) relate(batch *record.Batch) *record.Batch {
 	related := &record.Batch{Writes: slices.Clone(batch.Writes), Folders: batch.Folders}

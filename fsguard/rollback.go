@@ -53,7 +53,7 @@ func (tx *Tx) survey() (s survey, err error) {
 		if err != nil {
 			return s, err
 		}
-		interrupted := !f.first.Same(f.Before)
+		interrupted := f.interrupted()
 		if intact && (interrupted || !f.Before.Same(f.After)) {
 			s.intact = append(s.intact, f.Write)
 		}

@@ -3,6 +3,7 @@ package fsguard
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"path"
 	"slices"
 
@@ -53,6 +54,9 @@ func (r *Root) runSteps(ctx context.Context, first *Snapshot, writes []record.Wr
 func (r *Root) runStage(ctx context.Context, steps []Step, stage string, mayEdit bool, writes []record.Write, adopt func(*record.Batch) error) error {
 	if len(steps) == 0 {
 		return nil
+	}
+	if r.tree.Moved() { // the steps would judge, and format, some other tree
+		return fmt.Errorf("%s was moved or replaced after it was opened", r.tree.Dir())
 	}
 	var touched []string
 	for _, w := range writes {

@@ -81,6 +81,62 @@ func TestPlannedFileChangesDuringVerification(t *testing.T) {
 	})
 }
 
+func TestStepThatSpoilsTheJournal(t *testing.T) {
+	start := files{"f": withMode(0o750, "a"), "gone": "g"}
+	for name, spoil := range map[string]func(place){
+		"cleans":   func(p place) { p.must(p.fs.RemoveAll(p.path(".patchkit"))) },
+		"rewrites": func(p place) { p.with(files{".patchkit/journal/0.orig": "A", ".patchkit/journal/1.orig": "G"}) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			onBoth(t, start, func(p place) {
+				step := func(context.Context, string, []string) error { spoil(p); return nil }
+				plan := changes(edit("f", "a", "b"), remove("gone", "g"))
+				p.refused(p.try(p.open(Options{Verify: []Step{step, fail}}), plan...), edits.CheckFailed)
+				p.wantAll(start)
+
+				r := p.open(Options{Verify: []Step{step}, History: &History{}})
+				p.commit(r, plan...)
+				p.must(p.undo(r, ""))
+				p.wantTree(start)
+			})
+		})
+	}
+}
+
+// A build tool must see that the file changed back, or it keeps what it built from the edit.
+func TestRestoredFileLooksModified(t *testing.T) {
+	onBoth(t, files{"f": "a"}, func(p place) {
+		old := time.Unix(1e9, 0)
+		p.must(p.fs.Chtimes(p.path("f"), old, old))
+		p.refused(p.try(p.open(Options{Verify: []Step{fail}}), edit("f", "a", "b")), edits.CheckFailed)
+		info, err := p.fs.Stat(p.path("f"))
+		p.must(err)
+		equal(p, "the time is later", info.ModTime().After(old), true)
+	})
+}
+
+func TestStepsNeverRunInAnotherTree(t *testing.T) {
+	p := onDisk(t, files{"f": "a"})
+	r := p.open(Options{Format: []Step{Command(0, "rm", "f")}})
+	p.must(os.Rename(p.dir, p.path("../old")))
+	p.with(files{"f": "other"})
+	p.faulted(p.try(r, edit("f", "a", "b")), "moved or replaced")
+	p.wantAll(files{"f": "other", "../old/f": "a"})
+}
+
+func TestPathsInAStepsOutput(t *testing.T) {
+	for text, want := range map[string]string{
+		"/app/a.go:1: see /app/d/b.go":          "a.go:1: see d/b.go",
+		"in /app\nEntering '/app'":              "in .\nEntering '.'",
+		"\x1b[1m/app/a.c":                       "\x1b[1ma.c",
+		"/app/app/a.go":                         "app/a.go",
+		"FAIL example.com/app example.com/app/": "FAIL example.com/app example.com/app/",
+		"/usr/app/x ./app/y /apple /app-2/z":    "/usr/app/x ./app/y /apple /app-2/z",
+	} {
+		equal(t, text, relativeTo("/app", text), want)
+	}
+}
+
 func TestCancelledDuringAStep(t *testing.T) {
 	onBoth(t, files{"f": "a"}, func(p place) {
 		ctx, cancel := context.WithCancel(p.Context())

@@ -137,9 +137,13 @@ func (tx *Tx) commit(ctx context.Context, res *Result) error {
 	r := tx.root
 	res.Notes = slices.Concat(tx.notes, res.Notes)
 	plan, err := tx.ledger.net()
-	if errors.Is(err, edits.NoChange) {
+	switch cancelsOut := errors.Is(err, edits.NoChange); {
+	case cancelsOut && tx.ledger.interrupted():
+		// Reverting would bring back an edit by hand that a later write replaced.
+		return tx.finish(res)
+	case cancelsOut:
 		return tx.revert(ctx)
-	} else if err != nil {
+	case err != nil:
 		return err
 	}
 	if err := r.runChecks(plan.Changes()); err != nil {
@@ -164,9 +168,14 @@ func (tx *Tx) commit(ctx context.Context, res *Result) error {
 	if res.Written, err = tx.ledger.net(); err != nil {
 		return err
 	}
+	return tx.finish(res)
+}
+
+// finish sees that the history has the transaction, and names its entry in res.
+func (tx *Tx) finish(res *Result) error {
 	if err := tx.record(rand.Text(), &record.Batch{}); err != nil {
 		return err
 	}
-	r.finishEntry(tx.entry, res)
+	tx.root.finishEntry(tx.entry, res)
 	return nil
 }

@@ -140,6 +140,20 @@ func TestTxThatCancelsOut(t *testing.T) {
 	})
 }
 
+func TestTxThatCancelsOutOverAnEditByHand(t *testing.T) {
+	onBoth(t, files{"f": "1"}, func(p place) {
+		r := p.open(Options{History: &History{}})
+		tx := p.begin(r)
+		p.write(tx, edit("f", "1", "2"))
+		p.with(files{"f": "by hand"})
+		p.write(tx, edit("f", "by hand", "1"))
+		res, err := tx.Commit(p.Context())
+		p.must(err)
+		p.wantTree(files{"f": "1"})
+		equal(p, "the backup", p.read(res.Backups["f"]), "by hand")
+	})
+}
+
 func TestTxBesideOtherWriters(t *testing.T) {
 	onBoth(t, files{"f": "0"}, func(p place) {
 		r := p.open(Options{History: &History{Session: "stream"}})

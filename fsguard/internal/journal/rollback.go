@@ -47,15 +47,15 @@ func (j *Journal) Rollback() (*Report, error) {
 	report := &Report{Kept: map[string]string{}}
 	for _, i := range restore {
 		if err := j.restore(i); errors.Is(err, fs.ErrExist) {
-			spared = append(spared, j.Files[i])
+			spared = append(spared, i)
 		} else if err != nil {
 			return nil, err
 		} else {
 			report.Restored = append(report.Restored, j.Files[i].Path)
 		}
 	}
-	for _, f := range spared {
-		if err := j.spare(f, report); err != nil {
+	for _, i := range spared {
+		if err := j.spare(i, report); err != nil {
 			return nil, err
 		}
 	}
@@ -66,7 +66,7 @@ func (j *Journal) Rollback() (*Report, error) {
 }
 
 // survey sorts the files, and finds a damaged backup before anything is touched.
-func (j *Journal) survey() (restore []int, spared []*record.File, err error) {
+func (j *Journal) survey() (restore, spared []int, err error) {
 	inherited := j.batch == nil
 	for i, f := range j.Files {
 		if !inherited && !j.reached[i] {
@@ -83,7 +83,7 @@ func (j *Journal) survey() (restore []int, spared []*record.File, err error) {
 		case now == f.Before:
 			continue
 		case !f.Wrote(now) || inherited && spot.ReadOnly():
-			spared = append(spared, f)
+			spared = append(spared, i)
 			continue
 		}
 		if inherited {
@@ -158,16 +158,9 @@ func (j *Journal) restore(i int) error {
 	if err := t.MkdirAll(path.Dir(f.Path)); err != nil {
 		return err
 	}
-	// A link brings back the very file, with its times and other names, even on a full disk.
 	temp := j.temp(path.Dir(f.Path), i)
-	if f.Before.Link || !t.Link(f.Backup, temp) {
-		original, err := j.Original(f, math.MaxInt64)
-		if err != nil {
-			return err
-		}
-		if _, err := t.Put(temp, original); err != nil {
-			return tree.Fault("restore", f.Path, err)
-		}
+	if err := j.stageOriginal(i, temp); err != nil {
+		return tree.Fault("restore", f.Path, err)
 	}
 	now, err := t.Peek(f.Path)
 	switch {
@@ -183,11 +176,57 @@ func (j *Journal) restore(i int) error {
 	return err
 }
 
-// spare moves f's backup out of the journal: it may be the only good copy.
-func (j *Journal) spare(f *record.File, report *Report) error {
+// stageOriginal makes the old version of file i at temp.
+func (j *Journal) stageOriginal(i int, temp string) error {
+	t, f := j.tree, j.Files[i]
+	// A link brings back the very file, with its other names, even on a full disk.
+	if !f.Before.Link && !j.backupLost(i) && t.Link(f.Backup, temp) {
+		// With its old time, make would take what was built from the new version for current.
+		t.Touch(temp)
+		return nil
+	}
+	original, err := j.original(i)
+	if err == nil {
+		_, err = t.Put(temp, original)
+	}
+	return err
+}
+
+func (j *Journal) original(i int) (tree.File, error) {
+	if j.batch != nil {
+		return j.batch.Writes[i].Before, nil
+	}
+	return j.Original(j.Files[i], math.MaxInt64)
+}
+
+// backupLost reports whether the backup of file i was removed or rewritten while
+// this process had the journal. A step may do that, as "git clean" does.
+func (j *Journal) backupLost(i int) bool {
+	if j.batch == nil {
+		return false
+	}
+	before := j.batch.Writes[i].Before
+	spot, err := j.tree.Peek(j.Files[i].Backup)
+	if err != nil || !spot.Exists || !spot.Mode.IsRegular() {
+		return true
+	}
+	if spot.Links > 1 && before.Links > 1 && spot.Inode == before.Inode {
+		return false // an edit through its other name belongs to the file
+	}
+	same, _ := j.tree.Holds(spot, tree.File{Info: spot.Info, Data: before.Data})
+	return !same
+}
+
+// spare moves the backup of file i out of the journal: it may be the only good copy.
+func (j *Journal) spare(i int, report *Report) (err error) {
+	f := j.Files[i]
 	report.Spared = append(report.Spared, f.Path)
 	if f.Backup == "" {
 		return nil
+	}
+	if j.backupLost(i) {
+		report.Kept[f.Path], err = Keep(j.tree, j.batch.Writes[i].Before)
+		return err
 	}
 	if info, err := j.tree.Lstat(f.Backup); err != nil || !info.IsFile() {
 		return err

@@ -132,6 +132,16 @@ func (t *Tree) Dir() string {
 	return t.Path()
 }
 
+// Moved reports whether [Tree.Dir] has stopped leading to the folder that was opened.
+func (t *Tree) Moved() bool {
+	if t.disk == nil {
+		return false
+	}
+	opened, errOpened := t.fs.Stat(".")
+	there, errThere := os.Stat(t.Path())
+	return errOpened != nil || errThere != nil || !os.SameFile(opened, there)
+}
+
 // Below returns the name in the tree of an absolute path, if it has one.
 func (t *Tree) Below(abs string) (name string, ok bool) {
 	for _, root := range t.paths {

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/spf13/afero"
 )
@@ -111,6 +112,12 @@ func (t *Tree) Extend(name string, size int64, data string) error {
 // Link gives the file at from the further name to, and reports whether it could.
 func (t *Tree) Link(from, to string) bool {
 	return t.disk != nil && t.disk.Link(t.full(from), t.full(to)) == nil
+}
+
+// Touch sets the time of a file's content to now, if this user may.
+func (t *Tree) Touch(name string) {
+	now := time.Now()
+	_ = t.fs.Chtimes(t.full(name), now, now)
 }
 
 // Replace moves the file at from over the file at to.
