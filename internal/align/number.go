@@ -14,13 +14,16 @@ type sequence struct {
 
 // number gives each token an id below kinds: the index of its first occurrence in a.
 func number(a, b []string) (x, y sequence, kinds int) {
+	// Open addressing. A slot has an id plus one, and in its spare bits some of the
+	// hash, which saves fetching other tokens from all over a large text.
 	seed := maphash.MakeSeed()
-	slots := make([]int32, 2<<bits.Len(uint(len(a)))) // open addressing; an id plus one
-	mask := uint64(len(slots) - 1)
-	find := func(token string) *int32 {
-		for h := maphash.String(seed, token); ; h++ {
-			if slot := &slots[h&mask]; *slot == 0 || a[*slot-1] == token {
-				return slot
+	slots := make([]uint32, 2<<bits.Len(uint(len(a))))
+	mask := uint32(len(slots) - 1)
+	find := func(token string) (slot *uint32, tag uint32) {
+		h := uint32(maphash.String(seed, token))
+		for tag = h &^ mask; ; h++ {
+			if slot = &slots[h&mask]; *slot == 0 || *slot&^mask == tag && a[*slot&mask-1] == token {
+				return slot, tag
 			}
 		}
 	}
@@ -28,22 +31,22 @@ func number(a, b []string) (x, y sequence, kinds int) {
 	x, y = newSequence(len(a)), newSequence(len(b))
 	ids := x.ids[:len(a)] // x is later filtered in place
 	for i, token := range a {
-		slot := find(token)
+		slot, tag := find(token)
 		if *slot == 0 {
-			*slot = int32(i) + 1
+			*slot = tag | uint32(i+1)
 		}
-		ids[i] = *slot - 1
+		ids[i] = int32(*slot&mask) - 1
 	}
 
 	shared := make([]bool, len(a))
 	next := 0 // most tokens follow the one that they followed in a, and need no hash
 	for j, token := range b {
 		if next == len(a) || a[next] != token {
-			slot := find(token)
+			slot, _ := find(token)
 			if *slot == 0 {
 				continue
 			}
-			next = int(*slot - 1)
+			next = int(*slot&mask) - 1
 		}
 		shared[ids[next]] = true
 		y.add(ids[next], j)
