@@ -110,6 +110,9 @@ func (r *Root) commit(ctx context.Context, plan *edits.Plan, res *Result) error 
 		if res.Written, err = asWritten(changes, batch.Writes); err != nil {
 			return err
 		}
+		if r.opts.History != nil && r.store.Inside != "" {
+			j.Retire()
+		}
 		entry, err = r.addEntry(j.Token, batch)
 		return err
 	})

@@ -79,6 +79,25 @@ func TestHistoryIsBounded(t *testing.T) {
 	})
 }
 
+func TestBackupIsTheOldFileUnlessThatIsOpen(t *testing.T) {
+	p := onDisk(t, files{"closed": "a", "log": "a"})
+	writer, err := os.OpenFile(p.path("log"), os.O_WRONLY|os.O_APPEND, 0)
+	p.must(err)
+	defer writer.Close()
+	r := p.open(Options{History: &History{}})
+	idle := r.tree.Unshared("closed") // not every system can tell
+	old, err := os.Stat(p.path("closed"))
+	p.must(err)
+	res := p.commit(r, edit("closed", "a", "b"), edit("log", "a", "b"))
+	backup, err := os.Stat(p.path(res.Backups["closed"]))
+	p.must(err)
+	equal(t, "the backup is the old file", os.SameFile(old, backup), idle)
+	_, err = writer.WriteString("more")
+	p.must(err)
+	p.must(p.undo(r, ""))
+	p.wantTree(files{"closed": "a", "log": "a"})
+}
+
 func TestHistoryElsewhere(t *testing.T) {
 	onBoth(t, files{"f": "a", "../twin/f": "b"}, func(p place) {
 		o := Options{History: &History{Dir: p.path("../store")}}

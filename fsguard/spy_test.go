@@ -174,6 +174,7 @@ type spyDisk struct {
 }
 
 func (d spyDisk) Close() error             { return d.disk.Close() }
+func (d spyDisk) Idle(name string) bool    { return d.disk.Idle(name) }
 func (d spyDisk) TryLock() (func(), error) { return d.disk.TryLock() }
 
 func (d spyDisk) Link(from, to string) error {

@@ -172,6 +172,17 @@ func (j *Journal) syncFolders() error {
 	return j.tree.Sync(dirs...)
 }
 
+// Retire sets Retired in each applied write whose old file nobody can write to
+// any more: it has no name but the journal's, and is not open.
+func (j *Journal) Retire() {
+	_ = j.tree.Each(len(j.Files), func(i int) error {
+		if name := j.Files[i].Backup; name != "" && j.tree.Unshared(name) && !j.backupLost(i) {
+			j.batch.Writes[i].Retired = name
+		}
+		return nil
+	})
+}
+
 // Commit makes the batch count. If it fails, the caller rolls back.
 func (j *Journal) Commit() error {
 	if err := j.tree.Remove(j.Name()); err != nil {

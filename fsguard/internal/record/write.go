@@ -28,6 +28,9 @@ type Write struct {
 	Folder string
 	// Continues says that Before is what an earlier batch of the record left.
 	Continues bool
+	// Retired, if set, names a file in the record's tree that holds Before and can
+	// no longer change. A link to it is a backup, and far cheaper than a copy.
+	Retired string
 }
 
 // Create starts a record in dir, an empty folder, with its first batch. If link
@@ -113,7 +116,8 @@ func (r *Record) backUp(b *Batch, link bool) (line, error) {
 			r.saved++
 		}
 	}
-	return l, r.tree.Each(len(b.Writes), func(i int) error {
+	linked := make([]string, len(b.Writes))
+	err := r.tree.Each(len(b.Writes), func(i int) error {
 		w, f := b.Writes[i], &l.Files[i]
 		f.Path, f.From, f.After = text(w.After.Path), text(w.From), StateOf(w.After)
 		if !w.Continues {
@@ -123,8 +127,17 @@ func (r *Record) backUp(b *Batch, link bool) (line, error) {
 		if f.Backup == "" || link && w.Before.Mode.IsRegular() && r.tree.Link(w.Before.Path, name) {
 			return nil
 		}
+		if w.Retired != "" && r.tree.Link(w.Retired, name) {
+			linked[i] = name
+			return nil
+		}
 		return Save(r.tree, name, w.Before)
 	})
+	if err != nil {
+		return l, err
+	}
+	// Whoever wrote a retired file may not have synced it.
+	return l, r.tree.Sync(slices.DeleteFunc(linked, func(name string) bool { return name == "" })...)
 }
 
 // Save stores a copy of f at name: a regular file, even if f is a link.

@@ -72,6 +72,16 @@ func (t *Tree) Lstat(name string) (Info, error) {
 	return describe(stat), nil
 }
 
+// Unshared reports whether it is certain that the file at name has no other name,
+// and that no process has it open for writing.
+func (t *Tree) Unshared(name string) bool {
+	if t.disk == nil {
+		return false
+	}
+	info, err := t.Lstat(name)
+	return err == nil && info.Mode.IsRegular() && info.Links == 1 && t.disk.Idle(t.full(name))
+}
+
 func absent(err error) bool {
 	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) || errors.Is(err, syscall.ENAMETOOLONG)
 }

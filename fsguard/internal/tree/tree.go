@@ -28,6 +28,7 @@ type Disk interface {
 	afero.Fs
 	io.Closer
 	Link(from, to string) error
+	Idle(name string) bool
 	TryLock() (unlock func(), err error)
 }
 
