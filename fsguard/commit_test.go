@@ -42,10 +42,11 @@ var shapes = map[string]struct {
 		files{"d/": withMode(0o750, ""), "d/x": "x", "d/e/y": "y"},
 		changes(create("d", "a"), remove("d/x", "x"), move("d/e/y", "y", "y", "y")), files{"d": "a", "y": "y"},
 	},
-	"delete a link":  {files{"f": "a", "l": link("f")}, changes(remove("l", link("f"))), files{"f": "a"}},
-	"rename a link":  {files{"l": link("../out")}, changes(move("l", link("../out"), "m", link("../out"))), files{"m": link("../out")}},
-	"link to file":   {files{"f": "a", "l": link("f")}, changes(edit("l", link("f"), "b")), files{"f": "a", "l": "b"}},
-	"link to folder": {files{"d/x": "x", "l": link("d")}, changes(remove("l", link("d")), create("l/x", "x")), files{"d/x": "x", "l/x": "x"}},
+	"folder with an empty one": {files{"d/x": "x", "d/e/f/": ""}, changes(create("d", "a"), remove("d/x", "x")), files{"d": "a"}},
+	"delete a link":            {files{"f": "a", "l": link("f")}, changes(remove("l", link("f"))), files{"f": "a"}},
+	"rename a link":            {files{"l": link("../out")}, changes(move("l", link("../out"), "m", link("../out"))), files{"m": link("../out")}},
+	"link to file":             {files{"f": "a", "l": link("f")}, changes(edit("l", link("f"), "b")), files{"f": "a", "l": "b"}},
+	"link to folder":           {files{"d/x": "x", "l": link("d")}, changes(remove("l", link("d")), create("l/x", "x")), files{"d/x": "x", "l/x": "x"}},
 }
 
 func fail(context.Context, string, []string) error { return errors.New("no good") }
@@ -105,6 +106,9 @@ func TestRefusedPlans(t *testing.T) {
 		"below a new file": {start: files{}, changes: changes(create("f", "a"), create("f/x", "x")), want: []edits.Kind{edits.NotRegular}},
 		"folder not emptied": {
 			start: files{"d/x": "x", "d/y": "y"}, changes: changes(create("d", "a"), remove("d/x", "x")), want: []edits.Kind{edits.NotRegular},
+		},
+		"folder with a denied one": {
+			start: files{"d/x": "x", "d/.git/": ""}, changes: changes(create("d", "a"), remove("d/x", "x")), want: []edits.Kind{edits.NotRegular},
 		},
 		"folder refilled": {
 			start: files{"d/x": "x"}, changes: changes(create("d", "a"), move("d/x", "x", "d/y", "x")), want: []edits.Kind{edits.NotRegular},
@@ -168,6 +172,20 @@ func TestBadArguments(t *testing.T) {
 	_, err = r.Log()
 	p.faulted(err, "history is off")
 	p.faulted(p.undo(r, ""), "history is off")
+}
+
+func TestFilesystemsThatCannotWrite(t *testing.T) {
+	p := inMemory(t, files{"f": "b", "g": "g"})
+	overlay := place{t, afero.NewCopyOnWriteFs(p.fs, afero.NewMemMapFs()), p.dir}
+	p.faulted(overlay.try(overlay.open(Options{}), edit("f", "b", "c"), remove("g", "g")), "remove g")
+	overlay.wantTree(files{"f": "b", "g": "g"})
+
+	p.commit(p.open(Options{History: &History{}}), edit("f", "b", "c"))
+	r, err := New(afero.NewReadOnlyFs(p.fs), p.dir, nil)
+	p.must(err)
+	if err := p.try(r, remove("g", "g")); !errors.Is(err, fs.ErrPermission) || strings.Contains(err.Error(), "unfinished") {
+		t.Errorf("got %v", err)
+	}
 }
 
 func TestWriteFile(t *testing.T) {

@@ -129,6 +129,9 @@ func (d *draft) makeFolders(spot tree.Spot) error {
 
 // giveWay plans to remove a folder where a file is to be, if the changes empty it.
 func (d *draft) giveWay(name string, mode fs.FileMode) error {
+	if !d.loses(name) {
+		return notRegular(name, mode)
+	}
 	folders := record.Folders{}
 	if empty, err := d.empties(name, mode, folders); err != nil || !empty {
 		return cmp.Or[error](err, notRegular(name, mode))
@@ -137,9 +140,16 @@ func (d *draft) giveWay(name string, mode fs.FileMode) error {
 	return nil
 }
 
+func (d *draft) loses(dir string) bool { return d.vacated[dir] || d.earlier[dir] }
+
+// empties reports whether no file stays below dir. A folder that was empty already
+// goes too, if it is in scope: no edit could remove it.
 func (d *draft) empties(dir string, mode fs.FileMode, folders record.Folders) (bool, error) {
+	if !d.loses(dir) && d.root.scope.folder(dir) != 0 {
+		return false, nil
+	}
 	entries, err := d.root.tree.List(dir)
-	if err != nil || !d.vacated[dir] && !d.earlier[dir] {
+	if err != nil {
 		return false, err
 	}
 	for _, e := range entries {

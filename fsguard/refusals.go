@@ -147,6 +147,15 @@ func alteredByStep(name, kept string) *edits.Refusal {
 	return refuse(edits.Unplanned, name, rest+" If verification rewrites this file, send it as verification would leave it.")
 }
 
+// spoiledByStep tells that a step left a file too large to read, or else not readable.
+func (r *Root) spoiledByStep(name, kept string, why error) *edits.Refusal {
+	rest := " once it was formatted or verified, so your changes were taken back. That version is saved as " + kept + "."
+	if errors.Is(why, edits.TooLarge) {
+		return refuse(edits.TooLarge, name, fmt.Sprintf("was over the limit of %d bytes%s Add less, or use several files.", r.opts.MaxFileBytes, rest))
+	}
+	return refuse(edits.Unplanned, name, "could not be read"+rest+" Tell the user.")
+}
+
 func staleUndo(name string, id int) *edits.Refusal {
 	return refuse(edits.Stale, name, fmt.Sprintf("has changed since commit %d, and undoing that would lose the later change. "+
 		"Undo later commits first, or revert by editing the file.", id))

@@ -3,7 +3,9 @@ package fsguard
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 	"path"
 	"slices"
 
@@ -73,12 +75,14 @@ func (r *Root) runStage(ctx context.Context, steps []Step, stage string, mayEdit
 			break
 		}
 	}
-	altered, err := r.reread(writes, adopt)
+	altered, unread, err := r.reread(writes, adopt)
 	if err != nil {
 		return err
 	}
 	for _, w := range altered {
-		if !mayEdit || !w.Before.Exists || !w.After.Exists || w.Before.Mode.Type() != w.After.Mode.Type() {
+		if refusal := unread[w.After.Path]; refusal != nil {
+			refused = append(refused, refusal)
+		} else if !mayEdit || !w.Before.Exists || !w.After.Exists || w.Before.Mode.Type() != w.After.Mode.Type() {
 			refused = append(refused, r.displace(w.After))
 		}
 	}
@@ -86,16 +90,21 @@ func (r *Root) runStage(ctx context.Context, steps []Step, stage string, mayEdit
 }
 
 // reread brings each After up to date, and returns the writes that others made.
-func (r *Root) reread(writes []record.Write, adopt func(*record.Batch) error) ([]record.Write, error) {
-	var altered []record.Write
+// A file that cannot be read any more is set aside, and has a refusal in unread.
+func (r *Root) reread(writes []record.Write, adopt func(*record.Batch) error) (altered []record.Write, unread map[string]*edits.Refusal, err error) {
+	unread = map[string]*edits.Refusal{}
 	var unsynced []string
+	var faults error // the other files must be adopted all the same, or they are not restored
 	for i := range writes {
 		w := &writes[i]
 		now, same, err := r.present(w.After)
-		if err != nil {
-			return nil, err
+		if errors.Is(err, edits.TooLarge) || errors.Is(err, fs.ErrPermission) {
+			name := w.After.Path
+			if kept, failure := journal.SetAside(r.tree, name); failure == nil {
+				now, unread[name], err = tree.File{Path: name}, r.spoiledByStep(name, kept, err), nil
+			}
 		}
-		if same {
+		if faults = cmp.Or(faults, err); err != nil || same {
 			continue
 		}
 		altered = append(altered, record.Write{Before: w.After, After: now, From: w.From, Continues: true})
@@ -103,13 +112,10 @@ func (r *Root) reread(writes []record.Write, adopt func(*record.Batch) error) ([
 			unsynced = append(unsynced, now.Path, path.Dir(now.Path))
 		}
 	}
-	if len(altered) == 0 {
-		return nil, nil
+	if len(altered) > 0 {
+		faults = cmp.Or(faults, adopt(&record.Batch{Writes: altered}), r.tree.Sync(unsynced...))
 	}
-	if err := adopt(&record.Batch{Writes: altered}); err != nil {
-		return nil, err
-	}
-	return altered, r.tree.Sync(unsynced...)
+	return altered, unread, faults
 }
 
 // present returns the file at known's path, and reads it only if it is not known.

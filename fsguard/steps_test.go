@@ -81,6 +81,32 @@ func TestPlannedFileChangesDuringVerification(t *testing.T) {
 	})
 }
 
+func TestStepThatLeavesAFileUnreadable(t *testing.T) {
+	start, plan := files{"f": "a", "g": "a"}, changes(edit("f", "a", "b"), edit("g", "a", "b"))
+	onBoth(t, start, func(p place) {
+		r := p.open(Options{MaxFileBytes: 5, Format: []Step{p.writing(files{"f": "too large", "g": "B"})}})
+		p.refused(p.try(r, plan...), edits.TooLarge)
+		p.wantTree(start)
+		tx := p.begin(r)
+		p.write(tx, plan...)
+		_, err := tx.Commit(p.Context())
+		p.refused(err, edits.TooLarge)
+		p.wantTree(start)
+
+		locked := false
+		lock := func(context.Context, string, []string) error { locked = true; return nil }
+		r, _ = p.spied(Options{Verify: []Step{lock}}, func(op operation) error {
+			if locked && op.name == "open" && strings.TrimPrefix(op.path, "/") == "f" {
+				return syscall.EACCES
+			}
+			return nil
+		})
+		p.refused(p.try(r, plan...), edits.Unplanned)
+		p.wantTree(start)
+		equal(p, "the versions saved", p.kept(), []string{"b", "too large", "too large"})
+	})
+}
+
 func TestStepThatSpoilsTheJournal(t *testing.T) {
 	start := files{"f": withMode(0o750, "a"), "gone": "g"}
 	for name, spoil := range map[string]func(place){

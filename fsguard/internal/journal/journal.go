@@ -200,7 +200,12 @@ func (j *Journal) sweep() error {
 	if home, err := j.tree.Peek(record.Home); err != nil || !home.Mode.IsDir() {
 		return err
 	}
-	if err := j.tree.RemoveAll(Dir); err != nil {
+	// Where nothing may be written, removing what is not there fails too.
+	info, err := j.tree.Lstat(Dir)
+	if info.Exists {
+		err = j.tree.RemoveAll(Dir)
+	}
+	if err != nil {
 		return err
 	}
 	return record.TidyHome(j.tree)

@@ -1,12 +1,10 @@
 package journal
 
 import (
-	"crypto/rand"
 	"errors"
 	"io/fs"
 	"math"
 	"path"
-	"regexp"
 
 	"github.com/patchkit/patchkit/fsguard/internal/record"
 	"github.com/patchkit/patchkit/fsguard/internal/tree"
@@ -237,22 +235,3 @@ func (j *Journal) spare(i int, report *Report) (err error) {
 	}
 	return j.tree.Sync(record.Home)
 }
-
-// Keep saves a version of a file that would otherwise be lost, and says where.
-func Keep(t *tree.Tree, f tree.File) (string, error) {
-	if err := record.MakeHome(t, record.Home); err != nil {
-		return "", err
-	}
-	name := keptName(f.Path)
-	if err := record.Save(t, name, f); err != nil {
-		return "", errors.Join(err, t.Remove(name))
-	}
-	return name, t.Sync(record.Home)
-}
-
-// keptName ends in as much of the file's name as is plain, for a person to find it by.
-func keptName(name string) string {
-	return record.Home + "/kept-" + rand.Text()[:10] + "-" + plainEnd.FindString(name)
-}
-
-var plainEnd = regexp.MustCompile(`[\w.-]{0,100}$`)

@@ -143,10 +143,19 @@ func (t *Tree) Publish(from, to string) error {
 
 // Remove deletes the file at name, if there is one.
 func (t *Tree) Remove(name string) error {
-	if err := t.fs.Remove(t.full(name)); !absent(err) {
+	err := t.fs.Remove(t.full(name))
+	if !absent(err) {
 		return Fault("remove", name, err)
 	}
-	return nil
+	if t.disk != nil {
+		return nil
+	}
+	// An overlay says the same of a file in its base, which it cannot remove.
+	info, err := t.Lstat(name)
+	if info.Exists {
+		return Fault("remove", name, errors.ErrUnsupported)
+	}
+	return err
 }
 
 // RemoveAll deletes name and what is below it.
