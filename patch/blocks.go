@@ -78,9 +78,9 @@ func (p *parser) block() error {
 	p.in.skip(d.first.size)
 	if p.file = p.in.keep(p.blockPath()); p.file == "" {
 		inherited := cmp.Or(p.previous, p.options.Path)
-		if other := cmp.Or(otherFile(p.above, inherited), otherFile(p.heading, inherited)); other != "" {
+		if other := p.otherFile(inherited, p.previous == ""); other != "" {
 			return p.syntax(d.first, "starts a block that may be meant for "+quote.Path(other)+" or "+quote.Path(inherited),
-				"Put its file's name alone on the line above it.")
+				"Put its file's name alone on the line above it, in backticks if it has spaces.")
 		}
 		p.file = inherited
 	}

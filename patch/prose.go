@@ -10,12 +10,11 @@ import (
 
 // surroundings is what the parser remembers of the prose that it has passed.
 type surroundings struct {
-	begun   bool   // something other than white space has been consumed
-	first   line   // the first line of prose, to quote if no edit follows
-	last    line   // the last line of prose that was not blank, if no patch follows it
-	above   string // the last line that could name the next block's file
-	heading string // the last heading, if no patch follows it
-	fence   fence
+	begun bool // something other than white space has been consumed
+	first line // the first line of prose, to quote if no edit follows
+	last  line // the last line of prose that was not blank, if no patch follows it
+	fence fence
+	lead
 	// doubts holds, by format, the first prose that looks like a broken edit.
 	// Beside edits of another format it is more likely a sample of code, so it
 	// is refused only beside its own, or alone. The empty format is for alone.
@@ -27,7 +26,7 @@ type surroundings struct {
 }
 
 // passed notes that a patch or a JSON value was consumed.
-func (s *surroundings) passed() { s.begun, s.above, s.heading, s.last = true, "", "", line{} }
+func (s *surroundings) passed() { s.begun, s.lead, s.last = true, lead{}, line{} }
 
 // A fence is the opening line of a Markdown code block.
 type fence struct{ indent, mark, info string }
@@ -114,15 +113,16 @@ func (p *parser) note(l line) error {
 				p.above = ""
 			}
 		}
-		p.fence = f
+		p.fence, p.label = f, f.info
 		return nil
 	}
 	if !isWrapper(text) {
 		p.above = text
 	}
+	if !p.fence.open() {
+		p.remember(text)
+	}
 	switch {
-	case !p.fence.open() && (text[0] == '#' || strings.HasPrefix(text, "**")):
-		p.heading = text
 	case text[0] == '{':
 		return p.doubt(Frames, func() error { return p.syntax(l, "is not valid JSON", Frames.form()) })
 	case (p.fence.info == "diff" || p.fence.info == "patch") && isChange(l.text):
