@@ -36,6 +36,7 @@ func envelopeMarker(text string) (marker, argument string) {
 func (p *parser) envelope() error {
 	begin := p.in.head()
 	p.in.skip(begin.size)
+	p.dir = p.workdir(begin)
 	if l := p.in.skipBlank(); strings.HasPrefix(l.trimmed(), environment) {
 		p.in.skip(l.size)
 	}
@@ -43,7 +44,9 @@ func (p *parser) envelope() error {
 	for {
 		l := p.in.skipBlank()
 		marker, path := envelopeMarker(l.text)
-		if err := p.checkSectionEnd(begin, l, marker); err != nil {
+		if edit == nil && p.format == Codex && p.options.Path != "" && isChunkHeader(l.text) {
+			marker, path, l.size = updateFile, p.options.Path, 0
+		} else if err := p.checkSectionEnd(begin, l, marker); err != nil {
 			return err
 		}
 		if p.format == SmartPatch {
@@ -60,7 +63,7 @@ func (p *parser) envelope() error {
 		if marker == endPatch {
 			return nil
 		}
-		p.file = p.in.keep(path)
+		p.file = p.inWorkdir(path)
 		var err error
 		if edit, err = p.section(l, marker); err != nil {
 			if next := p.in.head(); next.last() && next.trimmed() != endPatch {
@@ -90,15 +93,24 @@ func (p *parser) checkSectionEnd(begin, l line, marker string) error {
 	case p.file == "":
 		return p.syntax(l, "comes before any file is named", p.format.form())
 	}
-	if p.fence.closedBy(l.text) || l.trimmed() == "EOF" {
-		if next := p.in.after(l); next.eof() || next.trimmed() == "" {
-			return p.unfinishedEnvelope(begin)
-		}
+	if p.neverEnds(l) {
+		return p.unfinishedEnvelope(begin)
 	}
 	if p.format == SmartPatch {
 		return p.badPrefix(l, "")
 	}
 	return p.badPrefix(l, ` In a new file every line starts with "+". After the last hunk, write "`+endPatch+`".`)
+}
+
+// neverEnds reports whether only prose is left from l on, so that it is the end
+// marker that is missing, and not the prefix of l.
+func (p *parser) neverEnds(l line) bool {
+	for ; l.start < maxAhead && !strings.Contains(l.text, endPatch); l = p.in.after(l) {
+		if l.eof() {
+			return true
+		}
+	}
+	return false
 }
 
 func (p *parser) unfinishedEnvelope(begin line) error {
@@ -133,8 +145,11 @@ func (p *parser) section(header line, marker string) (edits.Edit, error) {
 		if to == "" {
 			return nil, p.syntax(l, "names no file", `Write "`+moveTo+` dir/file".`)
 		}
-		update.MoveTo = p.in.keep(to)
+		update.MoveTo = p.inWorkdir(to)
 		p.in.skip(l.size)
+	}
+	if l := p.in.head(); strings.HasPrefix(l.text, "--- ") && p.opensDiff(l) && isHunkHeader(p.in.after(p.in.after(l)).text) {
+		return nil, p.syntax(l, "starts the file header of a unified diff", `Leave out the "---" and "+++" lines: the line above names the file.`)
 	}
 	var err error
 	if update.Hunks, err = p.chunks(); err != nil {
@@ -285,7 +300,7 @@ func (p *parser) markerIn(c *chunk, l line) string {
 // envelopeGoesOn reports whether more of an envelope follows the line end.
 func (p *parser) envelopeGoesOn(end line) bool {
 	next := p.in.after(end)
-	if text := next.text; !isEmpty(text) && (text[0] == '+' || text[0] == '-' || text[0] == '@') {
+	if isChange(next.text) || isChunkHeader(next.text) {
 		return true
 	}
 	for l, rest := next, false; !l.eof() && l.start < maxAhead; rest, l = l.long, p.in.after(l) {

@@ -214,7 +214,12 @@ func (c *call) operate() edits.Edit {
 	dialect := p.dialect(wording{Codex, responses})
 	switch name := c.text(typeKey, "type"); name {
 	case "delete_file":
-		c.only(pathKey, typeKey)
+		// A schema that requires every key makes models send an empty diff.
+		if f := c.get(diffKey); f.kind == stringValue && f.text == "" {
+			c.only(pathKey, typeKey, diffKey)
+		} else {
+			c.only(pathKey, typeKey)
+		}
 		return edits.Delete{Path: p.file, Dialect: dialect}
 	case "create_file":
 		c.only(pathKey, typeKey, diffKey)

@@ -138,6 +138,13 @@ func (in *input) skip(n int) {
 	in.offset += int64(n)
 }
 
+// skipLine consumes the present line, of which l is the head.
+func (in *input) skipLine(l line) {
+	for in.skip(l.size); l.long; in.skip(l.size) {
+		l = in.head()
+	}
+}
+
 // forgive consumes the rest of a line that passed the limit, and takes it off
 // the count, with everything else since the offset start.
 func (in *input) forgive(start int64) {

@@ -80,9 +80,12 @@ func (p *parser) json(leads bool) error {
 	p.passed()
 	var err error
 	if in.text[0] == '[' {
-		err = r.list(nil)
+		if err = r.list(nil); p.format == Frames && r.top != nil && r.top.frame && asRefusal(err) != nil {
+			p.in.skipLine(in.head())
+			return p.refuseFrame(asRefusal(err))
+		}
 	} else {
-		r.top = &object{frame: leads && p.format == Frames}
+		r.top = &object{frame: leads && p.format == Frames && !p.fence.holdsCode()}
 		r.oneLine = r.top.frame
 		if err = r.object(r.top); r.top.frame {
 			return p.frame(&r, start, err)
@@ -122,7 +125,7 @@ func (r *jsonReader) brokeOff(broken *jsonError, leads bool) error {
 		return r.refuse(broken, Edits)
 	case broken.cut && (p.format == "" || p.format == Edits || p.format == Frames):
 		return r.refuse(broken, p.format)
-	case !leads:
+	case !leads || p.fence.holdsCode() && p.file == "":
 		return nil
 	case p.file != "":
 		if err := p.doubt(Edits, func() error { return r.refuse(broken, Edits) }); err != nil {
@@ -159,18 +162,32 @@ func (r *jsonReader) confirm() error {
 func (r *jsonReader) outermost(o *object) error {
 	p := r.p
 	if !r.sure && !o.isEdit() {
-		if !o.has(pathKey) {
-			return nil
-		}
-		return p.doubt("", func() error {
-			_, err := p.objectEdit(o, nil)
-			return err
-		})
+		return p.doubtObject(o)
 	}
 	if err := r.confirm(); err != nil {
 		return err
 	}
 	return p.emitObject(o, nil)
+}
+
+// doubtObject doubts an object that is no edit, if it names a file.
+func (p *parser) doubtObject(o *object) error {
+	var format Format
+	switch {
+	case o.has(pathKey) && o.has(seqKey):
+		return p.doubt(Frames, func() error {
+			_, err := p.checkFrame(o)
+			return err
+		})
+	case o.acts && (o.namesFile || o.has(pathKey)):
+		format = Edits
+	case !o.has(pathKey):
+		return nil
+	}
+	return p.doubt(format, func() error {
+		_, err := p.objectEdit(o, nil)
+		return err
+	})
 }
 
 // list reads a list of edits: the outermost value, or the "edits" of parent.
@@ -201,6 +218,9 @@ func (r *jsonReader) list(parent *object) error {
 			odd = o.line
 		}
 		if !r.sure && !o.isEdit() {
+			if o.acts {
+				return p.doubtObject(o)
+			}
 			return nil
 		}
 		if err := r.confirm(); err != nil {
@@ -314,8 +334,8 @@ func (r *jsonReader) skip(o *object) (valueKind, error) {
 	switch {
 	case err != nil:
 	case c == '"':
-		text, err = r.text(len(beginPatch) + 1)
-		o.editLike = o.editLike || text == beginPatch+"\n"
+		text, err = r.text(2 * maxQuote)
+		o.noteText(text)
 	case c == '[':
 		err = r.nested(']', func() error {
 			_, err := r.skip(o)

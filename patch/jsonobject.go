@@ -164,6 +164,9 @@ type object struct {
 	frame    bool
 	// suggestive is set by a key that makes an edit of an object with a path.
 	suggestive bool
+	// namesFile and acts are set by keys or values that no tool has, but that a
+	// model may make up for a file, and for what to do with it.
+	namesFile, acts bool
 
 	operation *object   // the value of "operation"
 	waiting   []*object // items of "edits" that cannot be yielded yet
@@ -208,7 +211,25 @@ func (o *object) noteKey(key string) role {
 	}
 	o.editLike = o.editLike || r.ofEdit()
 	o.suggestive = o.suggestive || suggestsEdit(key)
+	if r == unknownKey || r == moveKey {
+		o.namesFile = o.namesFile || isAmong(key, "file filename fileName file_name filepath relativePath target_file")
+		o.acts = o.acts || suggestsEdit(key) || isAction(key) || isAmong(key, "after before code contents find move_to new_path text")
+	}
+	o.acts = o.acts || r == contentKey || r == diffKey
 	return r
+}
+
+// noteText takes in the start of a string that is not kept, which may be an edit
+// that was encoded as one.
+func (o *object) noteText(text string) {
+	o.acts = o.acts || isAction(text)
+	o.editLike = o.editLike || strings.HasPrefix(text, beginPatch+"\n") || strings.Contains(text, "\n"+beginPatch+"\n") ||
+		strings.HasPrefix(text, "{") && hasLooseOldText(text)
+}
+
+// isAction reports whether word says what to do with a file.
+func isAction(word string) bool {
+	return len(word) < 12 && isAmong(strings.TrimSuffix(word, "_file"), "append create delete edit move remove rename update write")
 }
 
 // suggestsEdit reports whether key could hold a text of an edit, in a shape
@@ -245,8 +266,8 @@ func (o *object) add(f field) {
 	case f.kind != absent:
 		o.fields[i] = f
 	}
-	if f.role == typeKey || f.role == commandKey {
-		o.editLike = o.editLike || isOperation(f.text)
+	if f.role == typeKey || f.role == commandKey || f.role == operationKey {
+		o.editLike, o.acts = o.editLike || isOperation(f.text), o.acts || isAction(f.text)
 		o.suggestive = o.suggestive || f.role == commandKey && (f.text == "create" || f.text == "insert")
 	}
 }

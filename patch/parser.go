@@ -23,6 +23,7 @@ type parser struct {
 	found    bool   // a patch was seen, if only an empty one
 	count    int    // edits and refused frames yielded
 	file     string // the path of the edit being read, for refusals
+	dir      string // what the paths of the envelope being read count from
 	previous string // the path of the last block
 	within   field  // the JSON string that is being read as input, if any
 	dialects map[wording]*edits.Dialect
@@ -43,17 +44,26 @@ func (p *parser) run() error {
 
 // step consumes a patch, or a line of prose.
 func (p *parser) step() error {
-	p.file, p.in.margin, p.in.crlf = "", "", false
+	p.file, p.dir, p.in.margin, p.in.crlf = "", "", "", false
 	if p.in.inLine {
 		return p.prose()
+	}
+	if opens, creates := p.opensBody(); opens {
+		return p.bareBody(p.in.head(), creates)
 	}
 	i := p.in.span(0, " \t")
 	c, _ := p.in.at(i)
 	switch c {
 	case '{':
-		if p.format == Frames || p.options.Format == Edits && !p.begun {
+		if p.format == Frames && !p.fence.holdsCode() || p.options.Format == Edits && !p.begun {
 			p.in.skip(i)
 			return p.json(true)
+		}
+	case 'F', 'S', 'c':
+		if (p.format == "" || p.format == Unified) && (p.in.has(0, "From ") || p.in.has(0, mailSubject) || p.in.has(0, "commit ")) {
+			if l := p.in.head(); opensCommit(l.text) {
+				return p.commitMessage(l)
+			}
 		}
 	case '*', '-', '+', '<', '>', '@', 'd':
 		// JSON may follow on this line, and must not wait for its end.

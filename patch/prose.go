@@ -2,7 +2,6 @@ package patch
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 
 	"github.com/patchkit/patchkit/edits"
@@ -42,6 +41,11 @@ func parseFence(text string) (fence, bool) {
 }
 
 func (f fence) open() bool { return f.mark != "" }
+
+// holdsCode reports whether the fence is for a language that no frame is in.
+func (f fence) holdsCode() bool {
+	return f.info != "" && !strings.Contains(strings.ToLower(f.info), "json") && !isAmong(f.info, "frames text txt")
+}
 
 func (f fence) closedBy(text string) bool {
 	end, ok := parseFence(text)
@@ -104,6 +108,7 @@ func (p *parser) note(l line) error {
 	if p.first.number == 0 {
 		p.first = l
 	}
+	previous := p.last
 	p.begun, p.last = true, l
 	if f, ok := parseFence(l.text); ok {
 		if p.fence.closedBy(l.text) {
@@ -122,39 +127,7 @@ func (p *parser) note(l line) error {
 	if !p.fence.open() {
 		p.remember(text)
 	}
-	switch {
-	case text[0] == '{':
-		return p.doubt(Frames, func() error { return p.syntax(l, "is not valid JSON", Frames.form()) })
-	case (p.fence.info == "diff" || p.fence.info == "patch") && isChange(l.text):
-		return p.doubt(Unified, func() error { return p.syntax(l, "is a changed line outside any hunk", Unified.form()) })
-	case text[0] == 'B' || text[0] == 'S':
-		return p.unsupportedNotice(l)
-	}
-	return nil
-}
-
-// contextRange is the line that starts a hunk of diff -c.
-var contextRange = regexp.MustCompile(`^\*\*\* \d+(,\d+)? \*\*\*\*$`)
-
-// stray refuses l if it is a marker that belongs inside a patch.
-func (p *parser) stray(l line) error {
-	text := l.trimmed()
-	_, closes := parseMarker(text, ">+", "REPLACE")
-	switch marker, _ := envelopeMarker(text); {
-	case marker == endPatch && p.found && p.last.number == 0:
-		return nil // doubled, with nothing in between to lose
-	case marker != "":
-		return p.syntax(l, `is outside any envelope: no line "`+beginPatch+`" is open before it`, Codex.form())
-	case closes || strings.HasPrefix(text, ">>>>>") && strings.HasSuffix(text, "> UPDATED"):
-		return p.syntax(l, "ends a block that no SEARCH line has opened", Blocks.form())
-	case contextRange.MatchString(text):
-		return p.syntax(l, "is part of a context diff, which is not supported", Unified.form())
-	case strings.HasPrefix(text, "--- ") || strings.HasPrefix(text, "+++ "):
-		if p.opensHunk(p.in.after(l)) {
-			return p.syntax(l, `is half of a file header, which has a "---" and a "+++" line`, Unified.form())
-		}
-	}
-	return nil
+	return p.remnant(l, previous)
 }
 
 // doubt records prose that may be a broken edit in the given format.
@@ -201,6 +174,11 @@ func (p *parser) finish() error {
 			return nil
 		}
 	}
+	for _, format := range [...]Format{Codex, SmartPatch, Blocks, Unified} {
+		if refusal := p.doubts[format]; refusal != nil && p.format == "" {
+			return refusal
+		}
+	}
 	advice := p.format.form()
 	switch text := p.first.trimmed(); {
 	case !p.begun:
@@ -217,11 +195,11 @@ func (p *parser) finish() error {
 // stopsInOpener reports whether the input ends as another patch was beginning.
 func (p *parser) stopsInOpener() bool {
 	text := p.last.trimmed()
-	if f, ok := parseFence(text); ok {
-		return f.info != "" && p.found
+	if p.found && p.announcesPatch(text) {
+		return true
 	}
-	// Up to three of these are also a rule in Markdown.
-	if text == "" || p.last.ended || p.found && (text == "---" || text == "***") {
+	// A few of these signs are also a rule in Markdown, and so are more on a whole line.
+	if text == "" || p.found && (text == "---" || text == "***") || p.last.ended && (!p.found || len(text) < 5 || isRule(text)) {
 		return false
 	}
 	begins := func(format Format, opener string) bool {
@@ -230,4 +208,20 @@ func (p *parser) stopsInOpener() bool {
 	return begins(Codex, beginPatch) || begins(SmartPatch, beginPatch) ||
 		begins(Unified, "diff --git") || begins(Unified, "@@ -") ||
 		begins(Blocks, "<<<<<<< SEARCH") || begins(Blocks, "------- SEARCH")
+}
+
+// announcesPatch reports whether text, the last line of prose, is one that only
+// comes right before a patch.
+func (p *parser) announcesPatch(text string) bool {
+	f, isFence := parseFence(text)
+	switch {
+	case isFence && (f.info != "" || !p.fence.open()):
+		return f.info != ""
+	case p.format == Codex:
+		return strings.Contains(text, "apply_patch <<")
+	case p.format == Unified:
+		return strings.HasPrefix(text, "diff -")
+	}
+	// After other prose, a path may be an item of a summary.
+	return p.format == Blocks && len(filesIn(pathIn(p.above), "")) > 0 && (p.fence.open() || p.earlier[1] == "")
 }

@@ -36,7 +36,7 @@ func TestScanYieldsWithoutReadingOn(t *testing.T) {
 		"list in prose": `- Do {"path": "f", "edits": [{"old_text": "a", "new_text": "b"}¶]} then ` + jsonEdit + "¶ too",
 		"late path":     `{"edits": [{"old_text": "a", "new_text": "b"}], "path": "f"}¶` + "\n",
 		"envelope":      "*** Begin Patch\n" + section + "*** Delete File: g\n¶*** End Patch\n¶Done.",
-		"git diff":      gitDiff + "diff --git a/f b/f\n¶" + fileDiff + "Done.\n¶More.",
+		"git diff":      gitDiff + "diff --git a/f b/f\n¶" + fileDiff + "\nDone.\n¶More.",
 		"fenced diff":   "```diff\n--- a/f\n+++ b/f\n@@\n-a\n```\n¶Done.",
 		"plain diff":    fileDiff + "--- a/g\n+++ b/g\n¶@@ -1 +0,0 @@\n-a\n¶",
 	} {

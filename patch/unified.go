@@ -1,6 +1,7 @@
 package patch
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/patchkit/patchkit/edits"
@@ -28,49 +29,6 @@ func (h *diffHunk) complete() bool {
 func (h *diffHunk) short() bool {
 	old, added := h.lacks()
 	return h.ranges.known && (old > 0 || added > 0) && !h.complete()
-}
-
-// opensHunk reports whether l, met in prose, starts a hunk.
-func (p *parser) opensHunk(l line) bool {
-	if !isHunkHeader(l.text) {
-		return false
-	}
-	if parseRanges(l.text).known || l.trimmed() == "@@" {
-		return true
-	}
-	next := p.in.after(l).text
-	return !isEmpty(next) && isBody(next) || isHunkHeader(next)
-}
-
-// bareHunks reads hunks with no file header, which go to the caller's file.
-func (p *parser) bareHunks(l line) error {
-	format := p.format
-	if format != Unified && format != Codex && format != SmartPatch {
-		format = Codex
-		if parseRanges(l.text).known || p.options.Path == "" {
-			format = Unified
-		}
-	}
-	if p.options.Path == "" || format == SmartPatch || p.found {
-		return p.syntax(l, "starts a hunk with no file header right above it", format.form())
-	}
-	p.file = p.options.Path
-	if format == Unified {
-		return p.enter(Unified, l, func() error { return p.diffHunks(&fileHeader{first: l, from: p.file, to: p.file}) })
-	}
-	return p.enter(Codex, l, func() error {
-		hunks, err := p.chunks()
-		if err != nil {
-			return err
-		}
-		switch end := p.in.skipBlank(); {
-		case !end.eof() && !p.fence.closedBy(end.text) && end.trimmed() != endPatch:
-			return p.badPrefix(end, "")
-		case len(hunks) == 0 || end.eof() && p.fence.open():
-			return p.truncated(l, "a hunk", "Send it whole.")
-		}
-		return p.emit(edits.Update{Path: p.file, Hunks: hunks, Dialect: p.dialect(wording{format: Codex})})
-	})
 }
 
 // diff reads one file's part of a unified diff.
@@ -111,9 +69,9 @@ func (p *parser) diffHunks(f *fileHeader) error {
 	if len(hunks) == 0 && !f.edited && (p.startsNextFile(next) || p.fence.closedBy(next.text)) {
 		f.emptyAfter = true // how models write an empty new file
 	}
-	// The rest of a broken hunk must not pass for prose. Where the counts
-	// vouch for the hunk, its edit need not wait for that look ahead.
-	vouched := last.complete() || p.fence.closedBy(next.text)
+	// The rest of a broken hunk must not pass for prose. After a closing fence
+	// that is unlikely, and the edit does not wait for the look ahead.
+	vouched := p.fence.closedBy(next.text)
 	if len(hunks) > 0 && !vouched {
 		if err := p.checkAfterHunk(f, &last, next); err != nil {
 			return err
@@ -158,7 +116,7 @@ func (p *parser) takeCounted(h *diffHunk) {
 	in := p.in
 	for in.margin == "" && !in.crlf && (h.old < h.ranges.old || h.new < h.ranges.new) {
 		end := strings.IndexByte(in.text, '\n')
-		if end < 1 || in.text[0] != ' ' && !hasSign(in.text) || strings.HasPrefix(in.text, "--- ") {
+		if end < 1 || in.text[0] != ' ' && !hasSign(in.text) || strings.HasPrefix(in.text, "--") {
 			return
 		}
 		h.add(edits.Op(in.text[0]), in.keep(in.text[1:end]))
@@ -197,7 +155,7 @@ func (p *parser) endsHunk(f *fileHeader, h *diffHunk, l line) bool {
 	case strings.HasPrefix(l.text, "--- ") && p.opensDiff(l):
 		return h.complete() || p.isNextHeader(f, h, l)
 	case !h.complete():
-		return false
+		return p.isSignature(l) && gitVersion.MatchString(p.in.after(l).text)
 	case p.isSignature(l), l.last() && isStartOf(l.text, "--- "):
 		return true
 	case h.blanks == 0 && l.trimmed() != "":
@@ -223,7 +181,9 @@ func (p *parser) isNextHeader(f *fileHeader, h *diffHunk, minus line) bool {
 		// A count that is one too large looks the same. But git would start
 		// the next file otherwise, and a hunk with context would end in some.
 		hasContext := h.old+h.new > len(h.lines)
-		return !awaited || !f.git && hasContext
+		// Nor does a diff program put a removal right after an addition.
+		afterAdd := h.blanks == 0 && len(h.lines) > 0 && h.lines[len(h.lines)-1].Op == edits.Add
+		return !awaited || afterAdd || !f.git && hasContext
 	}
 	from, _ := stampedName(minus.text[4:])
 	to, _ := stampedName(plus.text[4:])
@@ -233,10 +193,19 @@ func (p *parser) isNextHeader(f *fileHeader, h *diffHunk, minus line) bool {
 // hunkGoesOn reports whether the lines from l on, which follow a gap after a
 // hunk that has met its counts, change something and so are more of the hunk.
 func (p *parser) hunkGoesOn(l line) bool {
-	for ; !l.eof() && l.start < maxAhead && isBody(l.text) && !p.opensDiff(l); l = p.in.after(l) {
-		if isChange(l.text) || p.fence.open() && hasSign(l.text) {
-			return true
+	// A list does not start right under an indented line, but a change does.
+	listed, context := false, false
+	for ; !l.eof() && l.start < maxAhead && isBody(l.text); l = p.in.after(l) {
+		if hasSign(l.text) {
+			if p.opensDiff(l) {
+				return false
+			}
+			if isChange(l.text) || p.fence.open() || context && !listed && !isRule(l.text) {
+				return true
+			}
+			listed = true
 		}
+		context = l.trimmed() != ""
 	}
 	return isHunkHeader(l.text)
 }
@@ -279,8 +248,11 @@ func (p *parser) startsNextFile(l line) bool {
 			return true
 		}
 	}
-	return p.opensDiff(l)
+	return p.opensDiff(l) || opensCommit(l.text)
 }
+
+// gitVersion is the signature that git puts under a mail.
+var gitVersion = regexp.MustCompile(`^\d+\.\d+\.\d`)
 
 // isSignature reports whether l ends a mail's body, and is not the removal of "- ".
 func (p *parser) isSignature(l line) bool {
@@ -300,6 +272,9 @@ func isChange(text string) bool {
 		return false
 	}
 	item := len(text) > 2 && text[1] == ' ' && text[2] != ' ' && text[2] != '\t'
-	rule := len(text) > 1 && strings.Trim(text, "- \r") == ""
-	return !item && !rule
+	// A line of a block comment has one space before its star.
+	comment := strings.HasPrefix(text[1:], " * ") || strings.HasPrefix(text[1:], " */")
+	return comment || !item && !isRule(text)
 }
+
+func isRule(text string) bool { return len(text) > 1 && strings.Trim(text, "- \r") == "" }

@@ -253,9 +253,6 @@ func (p *parser) fileEdit(f *fileHeader, hunks []edits.Hunk) (edits.Edit, error)
 			return nil, p.syntax(f.first, "starts a deletion that keeps or adds lines",
 				`Start every line of a deleted file with "-". To keep the file, name it on the "+++" line too.`)
 		}
-		if len(hunks) == 0 && !f.emptyBefore {
-			return edits.Delete{Path: f.from, Dialect: dialect}, nil
-		}
 		return edits.Delete{Path: f.from, Expect: &text, Dialect: dialect}, nil
 	case renamed && len(hunks) == 0 && f.mode == 0:
 		return edits.Rename{From: f.from, To: f.to, Dialect: dialect}, nil
@@ -268,8 +265,10 @@ func (f *fileHeader) incomplete(hunks int) bool {
 	switch {
 	case (f.renameFrom == "") != (f.renameTo == ""), f.oldMode && f.mode == 0:
 		return true
-	case hunks > 0 || f.deleted:
+	case hunks > 0:
 		return false
+	case f.deleted:
+		return f.edited && !f.emptyBefore
 	case f.created:
 		return (f.named || f.edited) && !f.emptyAfter
 	}
@@ -293,6 +292,9 @@ func (p *parser) unsupported(l line, what string) error {
 // prints in place of a change that it cannot show.
 func (p *parser) unsupportedNotice(l line) error {
 	text := strings.TrimSuffix(l.text, "\r")
+	if text[0] != 'B' && text[0] != 'S' {
+		return nil
+	}
 	for _, notice := range [...]struct{ prefix, what string }{{"Binary files ", binaryDiff}, {"Symbolic links ", symlinkDiff}} {
 		if names, ok := strings.CutPrefix(text, notice.prefix); ok && strings.HasSuffix(names, " differ") {
 			from, to, _ := strings.Cut(strings.TrimSuffix(names, " differ"), " and ")

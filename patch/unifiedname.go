@@ -30,8 +30,17 @@ func stampedName(text string) (name string, epoch bool) {
 	if stamp == "" {
 		return unquote(name), false
 	}
-	date, err := time.Parse("2006-01-02 15:04:05 -0700", strings.TrimSpace(stamp))
-	return unquote(name), err == nil && date.Unix() == 0
+	return unquote(name), isEpoch(strings.TrimSpace(stamp))
+}
+
+func isEpoch(stamp string) bool {
+	if date, err := time.Parse(time.DateTime+" -0700", stamp); err == nil {
+		return date.Unix() == 0
+	}
+	// Some programs leave the zone out, so it may be any.
+	date, err := time.Parse(time.DateTime, stamp)
+	offset := date.Sub(time.Unix(0, 0))
+	return err == nil && offset.Abs() <= 14*time.Hour && offset%(15*time.Minute) == 0
 }
 
 // withoutPrefix returns the name to, less its first folder if the two names
