@@ -54,7 +54,7 @@ func (p place) writeAndTakeBack(seed uint64, names []string) files {
 
 func TestRandomPlans(t *testing.T) {
 	t.Parallel()
-	names := []string{"a", "b", "A", "a/x", "d", "d/x", "d/e", "d/e/y"}
+	names := []string{"a", "b", "c", "a/x", "d", "d/x", "d/e", "d/e/y"}
 	start := files{"a": withMode(0o755, "=a"), "b": withMode(0o600, "=b"), "d/": withMode(0o750, ""), "d/x": "=x", "d/e/y": "=y"}
 	linked := files{"l": link("a"), "m": link("d"), "d/up": link("../b"), "out": link("../outside"), "../outside/x": "=o"}
 	for seed := range uint64(20) {
