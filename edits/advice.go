@@ -147,7 +147,8 @@ func (j *job) unplaceable(d *document, h *hunk) *Refusal {
 }
 
 // misplaced refuses a hunk whose lines are in the file, but not where it says.
-func (j *job) misplaced(d *document, h *hunk, matches []extent) *Refusal {
+func (j *job) misplaced(d *document, m miss, matches []extent) *Refusal {
+	h := m.hunk
 	where, cure := "below its anchor", "Correct the anchor, or leave it out."
 	switch last := d.lineCount(); {
 	case h.atEnd():
@@ -160,8 +161,15 @@ func (j *job) misplaced(d *document, h *hunk, matches []extent) *Refusal {
 		where = fmt.Sprintf("below hunk %d, which has only context and so says where to start looking", h.guides[len(h.guides)-1].number)
 		cure = "Leave that hunk out, or give it lines from above this one."
 	}
-	r := j.refuseHunk(h, NotFound, fmt.Sprintf("its old lines are at %s, but not %s. %s", lineList(d.numbers(matches)), where, cure))
-	r.Line = d.number(matches[0].start)
+	r := j.refuseHunk(h, NotFound, fmt.Sprintf("its old lines are at %s, but not %s.", lineList(d.numbers(matches)), where))
+	if p := j.portrait(d, m.refused); p != nil && m.floor > 0 && !h.atEnd() {
+		if report := p.Explain(p.edit(m)); report.End > 0 && p.Line(report.Start) >= m.floor {
+			r.Line = d.number(p.raw(report.Start))
+			r.Message = j.tell(r.Message+" If you meant that place, "+strings.ToLower(cure)+" If not, look below.", p, report, nil, m)
+			return r
+		}
+	}
+	r.Message, r.Line = r.Message+" "+cure, d.number(matches[0].start)
 	return r
 }
 

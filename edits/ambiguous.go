@@ -2,6 +2,7 @@ package edits
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -41,7 +42,16 @@ func (j *job) ambiguousHunk(d *document, h *hunk, matches []extent, refused int)
 		cure += " Or give the hunk " + w.Anchor + "."
 	}
 	if w.Line != "" {
-		cure += " Or set " + w.Line + " to the line where it starts."
+		cure += " Or set " + w.Line + " to the line where it starts"
+		present := make([]int, len(lines))
+		for i := range present {
+			present[i] = d.Line(matches[i].start)
+		}
+		// A hunk counts in the text that it is applied to, as in a series of commits.
+		if !slices.Equal(present, lines) {
+			cure += " once the earlier changes to this file are made, which moves these to " + lineList(present)
+		}
+		cure += "."
 	}
 	r := j.refuseHunk(h, Ambiguous, "it fits at "+lineList(lines)+"."+j.surroundings(d, matches, refused)+"\n"+cure)
 	r.Candidates = lines
@@ -71,6 +81,8 @@ func (j *job) surroundings(d *document, matches []extent, refused int) string {
 		switch {
 		case !ok:
 			entry += fmt.Sprintf("the %d lines on either side are the same as at another:\n%s", maxContext, list(first, first, first))
+		case up+down == 0 && strings.HasPrefix(around[i].after, "\n") && !around[i].endsLine:
+			entry += "the whole line, with its newline, sets it apart:\n" + list(first, last, first)
 		case up+down == 0:
 			entry += "the rest of the line sets it apart:\n" + list(first, last, first)
 		case down == 0:

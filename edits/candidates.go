@@ -131,6 +131,12 @@ func (p *placer) firstOf(h *hunk, within extent) (match extent, ok bool) {
 // eachOf finds a hunk's old lines: exactly, or for a loose guide, trimmed.
 func (p *placer) eachOf(h *hunk, within extent, found func(extent) bool) {
 	d := p.d
+	if h.fixed != nil {
+		for _, m := range p.candidates(h, within, 1) {
+			found(m)
+		}
+		return
+	}
 	if !h.loose {
 		d.find(h.pattern, within, found)
 		return

@@ -86,6 +86,27 @@ func endingsOf(text string) endings {
 	return mixed
 }
 
+// An unseen is what a model cannot see of a file, and so would lose by deleting
+// it and writing it again.
+type unseen struct{ crlf, mark bool }
+
+func unseenOf(data string) unseen {
+	if strings.IndexByte(data, 0) >= 0 {
+		return unseen{}
+	}
+	return unseen{endingsOf(data) == allCRLF, strings.HasPrefix(data, bom)}
+}
+
+func (u unseen) restore(text string) string {
+	if u.crlf && !strings.Contains(text, "\r") {
+		text = toCRLF(text)
+	}
+	if u.mark && !strings.HasPrefix(text, bom) {
+		text = bom + text
+	}
+	return text
+}
+
 // unwritable returns a character of the splices that the file cannot take.
 func (d *document) unwritable(splices []rope.Splice) (string, bool) {
 	for _, s := range splices {
@@ -103,13 +124,34 @@ func (d *document) unwritable(splices []rope.Splice) (string, bool) {
 		}
 		if *d.invalid {
 			// Bytes that are not UTF-8 either come from a diff of this very file.
-			head, rest := align.Common(d.Slice(s.From, s.To), s.Text)
-			if added := s.Text[head : len(s.Text)-rest]; utf8.ValidString(added) && firstNonASCII(added) != "" {
-				return firstNonASCII(added), true
+			replaced := d.Slice(s.From, s.To)
+			head, rest := align.Common(replaced, s.Text)
+			if added := s.Text[head : len(s.Text)-rest]; utf8.ValidString(added) {
+				if char := firstAdded(replaced[head:len(replaced)-rest], added); char != "" {
+					return char, true
+				}
 			}
 		}
 	}
 	return "", false
+}
+
+// firstAdded returns a non-ASCII character that after has more often than before.
+func firstAdded(before, after string) string {
+	counts := make(map[rune]int)
+	for _, r := range before {
+		if r >= utf8.RuneSelf && r != utf8.RuneError {
+			counts[r]++
+		}
+	}
+	for _, r := range after {
+		if r >= utf8.RuneSelf {
+			if counts[r]--; counts[r] < 0 {
+				return string(r)
+			}
+		}
+	}
+	return ""
 }
 
 func (d *document) unencodable(text string) string {

@@ -142,6 +142,13 @@ func (d *document) lendNewline() {
 	}
 }
 
+// onlyLent reports whether a match needs more of a lent newline than that it
+// ends the last line: it is that newline alone, or stops inside it.
+func (d *document) onlyLent(m extent) bool {
+	n := d.size()
+	return m.end > n && (m.start >= n || m.end < d.Len()) && !d.startsLine(n)
+}
+
 // settle drops a lent newline that has come to be a line by itself. Frames do
 // not call it: they count lines in an earlier version, where that line was real.
 func (d *document) settle() {

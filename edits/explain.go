@@ -64,6 +64,16 @@ type miss struct {
 	refused int               // the Update's refusals so far
 	noFix   bool              // no one Replace could stand for the edit
 	allows  func(extent) bool // whether the hunk's anchors let it go there
+	// Present lines, or zero: the one that it names, and the first that it can start at.
+	line, floor int
+}
+
+// edit returns a miss in the terms of the portrait.
+func (p *portrait) edit(m miss) nearmiss.Edit {
+	e := nearmiss.Edit{Old: m.seen(m.text), New: m.seen(m.new), WholeLines: m.wholeLines, Anchored: m.floor > 0}
+	e.From, _ = p.LineStart(m.floor)
+	e.At, e.Placed = p.LineStart(m.line)
+	return e
 }
 
 // notFound explains a miss. If the host accepts fixes and there is one to
@@ -81,7 +91,7 @@ func (j *job) notFound(d *document, m miss) (*Refusal, *correction) {
 		}
 		return r, nil
 	}
-	report := p.Explain(nearmiss.Edit{Old: m.seen(m.text), New: m.seen(m.new), WholeLines: m.wholeLines})
+	report := p.Explain(p.edit(m))
 	region := extent{p.raw(report.Start), p.raw(report.End)}
 	applied, isApplied := p.applied(m)
 	var fix *correction
@@ -142,6 +152,8 @@ func (j *job) hint(d *document, m miss) string {
 	switch seen := m.seen(m.text); {
 	case seen != m.text && seen != "" && has(d, seen):
 		return " It spells out carriage returns or a byte order mark that the file does not have there. Leave them out: the file's own are kept."
+	case m.literal && seen == m.text && seen != "" && has(d, seen):
+		return " Since " + j.words().New + " spells out carriage returns, line endings are matched to the byte. Leave them out: the file's own are kept."
 	case d.revision > 0 && has(newDocument(d.Base(), d.codec, false), m.text):
 		return " It was there, but an earlier " + j.words().Noun + " changed it. Each sees the result of those before it, as shown here."
 	case m.wholeLines && strings.TrimSpace(seen) != "":
@@ -182,6 +194,9 @@ func (j *job) tell(text string, p *portrait, report nearmiss.Report, fix *Replac
 			lines = append(lines, d.number(p.raw(start)))
 		}
 		after += " That aside, it fits at " + lineList(lines) + ", so add enough context to tell them apart."
+	}
+	if diff := report.Difference; diff != nil && strings.Contains(quote.Visible(diff.Has), "<U+") {
+		copyFrom += " Each <U+…> stands for that one character."
 	}
 	text += " The closest text is:\n"
 	const least = 400 // for the region

@@ -150,6 +150,7 @@ func (j *job) create(e Create) error {
 	if file.before.Exists && file.before.Mode.IsRegular() {
 		mode = file.before.Mode
 	}
+	e.Text = file.unseen.restore(e.Text)
 	made := &content{mode: withExecutable(mode, e.Mode), data: e.Text}
 	if c := (codec{encoding: j.encoding(file.before.Path)}); c.encoding != nil {
 		blank := &entry{now: &content{doc: newDocument("", c, false)}, dirty: true}
@@ -196,6 +197,9 @@ func (j *job) mustHaveRoom(e, leaving *entry) error {
 // fill writes a Create over a file, in that file's line endings and encoding.
 func (j *job) fill(file *entry, e Create) error {
 	d, err := j.document(file)
+	if err == nil {
+		d.settle()
+	}
 	if err != nil || !d.empty() {
 		if !j.opts.Overwrite {
 			return j.exists(d, e.Text)
@@ -239,6 +243,10 @@ func (j *job) delete(e Delete) error {
 	file, err := j.itself()
 	if err != nil {
 		return err
+	}
+	// A diff lists what it deletes, and means what it adds to the byte.
+	if file.unseen = (unseen{}); e.Expect == nil && !file.now.isLink() {
+		file.unseen = unseenOf(file.now.data)
 	}
 	if e.Expect == nil && !j.stepping {
 		j.set(file, nil)

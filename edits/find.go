@@ -114,7 +114,7 @@ func (s *scanner) scan(within extent, found func(extent) bool) bool {
 			if m.start >= next {
 				return false
 			}
-			if !s.wholeLines || s.startsLine(m.start) {
+			if (!s.wholeLines || s.startsLine(m.start)) && !s.onlyLent(m) {
 				more = found(m)
 			}
 			if !more {

@@ -8,13 +8,13 @@ import (
 	"github.com/patchkit/patchkit/edits"
 )
 
-// A comment with typographic quotes must not turn a new string literal into one.
+// A file that uses plain quotes too gives no reason to typeset new ones.
 func TestQuotesThatTheFileUsesFarAwayAreNotTypeset(t *testing.T) {
 	filler := strings.Repeat("// filler\n", 1000)
-	e := edits.Replace{Old: "// \"Fire\"\npop()\n", New: "// \"Fire\"\npop()\nlog(\"done\")\n"}
+	e := edits.Replace{Old: "// \"Fire\"\npop()\n", New: "// \"Fire\"\npop()\n// \"Done\"\n"}
 	for _, c := range []struct{ top, fix string }{
 		{"import \"log\"\n", ""},
-		{"", "// “Fire”\npop()\nlog(“done”)\n"},
+		{"", "// “Fire”\npop()\n// “Done”\n"},
 	} {
 		_, err := edits.Apply(c.top+filler+"// “Fire”\npop()\n", e)
 		refusal, ok := errors.AsType[*edits.Refusal](err)

@@ -103,10 +103,9 @@ func (j *job) failure(err error) error {
 		if r.Path == "" {
 			r.Path = j.name
 		}
-		const follows = "\nThis may only follow from the earlier refusal for this file."
-		r.Message = quote.Clip(r.Message, maxMessage-len(follows))
+		r.Message = quote.Clip(r.Message, maxMessage)
 		if j.list != nil && j.seq == nil && j.file != nil && j.file.failed && dependsOnText(r.Kind) {
-			r.Follows, r.Message = true, r.Message+follows
+			r.follow()
 		}
 		failed.Refusals = append(failed.Refusals, &r)
 	}
@@ -124,6 +123,14 @@ func (j *job) failure(err error) error {
 		}
 	}
 	return failed
+}
+
+// follow marks a refusal that an earlier one may have caused.
+func (r *Refusal) follow() {
+	const remark = "\nThis may only follow from the earlier refusal for this file."
+	if !r.Follows {
+		r.Follows, r.Message = true, quote.Clip(r.Message, maxMessage-len(remark))+remark
+	}
 }
 
 func dependsOnText(k Kind) bool {

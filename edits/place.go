@@ -3,6 +3,8 @@ package edits
 import (
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 )
 
 // A placer decides where the hunks of one Update go. Candidates are found on
@@ -19,23 +21,33 @@ func (j *job) place(d *document, hunks []hunk) ([]*hunk, error) {
 	p := placer{job: j, d: d}
 	placed := make([]*hunk, 0, len(hunks))
 	var guides []*hunk
-	pos := 0
+	pos, lost := 0, false
 	for i := range hunks {
 		h := &hunks[i]
 		if h.guide {
 			if pos = p.checkGuide(h, pos); !h.refused && (h.text != "" || len(h.Anchors) > 0) {
 				guides = append(guides, h)
 			}
+			lost = lost || h.refused
 			continue
 		}
-		h.guides, guides = guides, nil
+		h.guides, h.lostGuide, guides, lost = guides, lost, nil, false
 		p.pin(h)
 		placed = append(placed, h)
 	}
 	if len(p.refusals) > 0 || !p.inOrder(placed) {
 		p.findMisses(placed)
-		if len(p.refusals) == 0 && !p.inOrder(placed) {
-			p.outOfOrder(placed)
+		missed := len(sortedByHunk(p.refusals))
+		rest := slices.DeleteFunc(slices.Clone(placed), func(h *hunk) bool { return h.refused || h.lostGuide })
+		if !p.inOrder(rest) {
+			p.outOfOrder(rest)
+		}
+		if missed > 0 {
+			// The hunks that missed may settle where the others go.
+			for _, r := range sortedByHunk(p.refusals[missed:]) {
+				r.follow()
+			}
+			return nil, &Error{Refusals: p.refusals}
 		}
 	}
 	if len(p.refusals) > 0 {
@@ -177,19 +189,35 @@ func (p *placer) findMisses(hunks []*hunk) {
 			continue
 		}
 		if elsewhere := p.d.findUpTo(nil, h.pattern, p.d.from(0), 10); len(elsewhere) > 0 {
-			p.reject(h, p.misplaced(p.d, h, elsewhere))
+			p.reject(h, p.misplaced(p.d, p.miss(h), elsewhere))
 			continue
 		}
-		refusal, fix := p.notFound(p.d, miss{reading: h.reading, hunk: h, refused: len(p.refusals), noFix: h.oldNoEOL || h.newNoEOL, allows: func(at extent) bool {
-			guided := hunk{Hunk: h.Hunk, guides: h.guides, reading: reading{pattern: pattern{text: p.d.Slice(at.start, at.end), literal: true}}}
-			return (!h.atEnd() || at.end == p.d.Len()) && len(p.candidates(&guided, p.d.from(0), 1)) > 0
-		}})
+		refusal, fix := p.notFound(p.d, p.miss(h))
 		if fix == nil {
 			p.reject(h, refusal)
 			continue
 		}
 		h.reading, h.fixed, h.corrected = fix.reading, []extent{fix.at}, true
 	}
+}
+
+// miss gathers what a hunk that has no candidate says of its place.
+func (p *placer) miss(h *hunk) miss {
+	m := miss{reading: h.reading, hunk: h, refused: len(p.refusals), noFix: h.oldNoEOL || h.newNoEOL, line: h.Start}
+	m.allows = func(at extent) bool {
+		guided := hunk{Hunk: h.Hunk, guides: h.guides, reading: reading{pattern: pattern{text: p.d.Slice(at.start, at.end), literal: true}}}
+		return (!h.atEnd() || at.end == p.d.Len()) && len(p.candidates(&guided, p.d.from(0), 1)) > 0
+	}
+	if h.atEnd() {
+		m.line = p.d.lineCount() + 1 - strings.Count(terminated(h.text), "\n")
+	}
+	if len(h.Anchors)+len(h.guides) > 0 && p.explains(m.refused) {
+		// An insertion goes just below the last anchor or guide.
+		if first := p.candidates(&hunk{Hunk: h.Hunk, guides: h.guides}, p.d.from(0), 1); len(first) > 0 {
+			m.floor = max(p.d.Line(first[0].start)-min(len(h.Anchors), 1), 1)
+		}
+	}
+	return m
 }
 
 // outOfOrder places hunks that each fit one place. Whether their changes
@@ -214,6 +242,12 @@ func (p *placer) outOfOrder(hunks []*hunk) {
 func (p *placer) checkGuide(h *hunk, pos int) int {
 	if !p.checkAnchors(h) || h.text == "" {
 		return pos
+	}
+	if start, ok := p.d.lineStart(h.Start); ok {
+		if m, ok := p.d.matchAt(h.pattern, start); ok {
+			h.fixed = []extent{m}
+			return m.end
+		}
 	}
 	for _, h.loose = range []bool{false, true} {
 		for _, from := range []int{pos, 0} {

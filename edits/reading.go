@@ -90,7 +90,7 @@ func (d *document) rewrite(splices []rope.Splice, rd *reading, m extent) []rope.
 // it already, which is how an edit looks that was sent twice.
 func (d *document) repeatsNeighbour(s rope.Splice) bool {
 	grown := len(s.Text) - (s.To - s.From)
-	if grown < 4 || strings.IndexByte(s.Text, '\n') < 0 {
+	if grown <= 0 || strings.IndexByte(s.Text, '\n') < 0 {
 		return false
 	}
 	head, tail := align.Common(d.Slice(s.From, s.To), s.Text)

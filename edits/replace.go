@@ -1,6 +1,7 @@
 package edits
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"strings"
@@ -41,7 +42,7 @@ func (j *job) replace(e Replace) error {
 		matches = d.findUpTo(room[:0], rd.pattern, d.from(0), len(room))
 		switch {
 		case len(matches) == 0:
-			return j.fixOrRefuse(file, d, rd)
+			return j.fixOrRefuse(file, d, miss{reading: rd, line: d.presentLine(e.Line)})
 		case len(matches) > 1 && !j.opts.FirstMatch:
 			return j.ambiguous(d, d.findUpTo(nil, rd.pattern, d.from(0), maxCandidates+1), e)
 		case len(matches) > 1:
@@ -65,6 +66,16 @@ func terminated(lines string) string {
 func (d *document) number(pos int) int {
 	line, _ := d.BaseLine(pos)
 	return line
+}
+
+// presentLine returns where a line of the base is now, or zero.
+func (d *document) presentLine(line int) int {
+	start, ok := d.BaseLineStart(line)
+	if !ok {
+		return 0
+	}
+	pos, _ := d.Intact(start, start)
+	return d.Line(pos)
 }
 
 // findAtLine returns the occurrences that start in a line of the base. Those in
@@ -96,6 +107,10 @@ func (j *job) replaceMany(file *entry, d *document, e Replace, rd reading) error
 	if !e.All && e.Count < limit {
 		limit = e.Count + 1
 	}
+	growth := int64(max(len(rd.new)-len(rd.text), 0))
+	if err := j.limitGrowth(d, rd, growth, limit); err != nil {
+		return err
+	}
 	var (
 		matches, clash []extent
 		last           extent
@@ -117,7 +132,7 @@ func (j *job) replaceMany(file *entry, d *document, e Replace, rd reading) error
 	})
 	switch {
 	case count == 0 && e.All:
-		return j.fixOrRefuse(file, d, rd)
+		return j.fixOrRefuse(file, d, miss{reading: rd})
 	case count == 0:
 		refusal, _ := j.notFound(d, miss{reading: rd, noFix: true})
 		return refusal
@@ -129,8 +144,29 @@ func (j *job) replaceMany(file *entry, d *document, e Replace, rd reading) error
 		return j.refuse(Overlap, fmt.Sprintf("two occurrences of %s overlap, at line %d, so not all can be replaced. Send one edit for each place, with enough text around it to be unique.",
 			j.words().Old, d.number(clash[1].start)))
 	}
-	d.blurred = d.blurred || all.blurs
+	d.blurred, j.grown = d.blurred || all.blurs, j.grown+growth*int64(count)
 	return j.perform(file, action{splices: all.done(), literal: rd.literal})
+}
+
+// limitGrowth refuses, before any is replaced, occurrences that would add too
+// much. It counts them only if the file has room for so many.
+func (j *job) limitGrowth(d *document, rd reading, each int64, most int) error {
+	limit := cmp.Or(j.opts.MaxGrowth, defaultMaxGrowth)
+	if limit < 0 || each == 0 {
+		return nil
+	}
+	room := (limit - j.grown) / each
+	if int64(min(most, d.Len()/len(rd.text))) <= room {
+		return nil
+	}
+	d.find(rd.pattern, d.from(0), func(extent) bool {
+		room--
+		return room >= 0
+	})
+	if room >= 0 {
+		return nil
+	}
+	return j.refuse(TooLarge, fmt.Sprintf("replacing every occurrence would add more than %d bytes, which is the limit. Make %s longer, so that it matches only where you mean.", limit, j.words().Old))
 }
 
 // A batch gathers the splices of an edit that may match millions of times. Past
@@ -173,8 +209,8 @@ func (b *batch) done() []rope.Splice {
 }
 
 // fixOrRefuse ends a Replace whose old text is not there.
-func (j *job) fixOrRefuse(file *entry, d *document, rd reading) error {
-	refusal, fix := j.notFound(d, miss{reading: rd})
+func (j *job) fixOrRefuse(file *entry, d *document, m miss) error {
+	refusal, fix := j.notFound(d, m)
 	if fix == nil {
 		return refusal
 	}

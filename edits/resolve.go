@@ -27,12 +27,18 @@ type Options struct {
 	Roots []string
 	// MaxEdits limits the length of a list. Zero is 100,000, negative no limit.
 	MaxEdits int
+	// MaxGrowth limits the bytes that edits with Count or All add in all, since a
+	// few short ones can fill any memory. Zero is 256 MiB, negative no limit.
+	MaxGrowth int64
 	// Encoding names a file's encoding. Nil, or a nil result, leaves its bytes
 	// as they are. A UTF-16 byte order mark always counts.
 	Encoding func(path string) encoding.Encoding
 }
 
-const defaultMaxEdits = 100_000
+const (
+	defaultMaxEdits  = 100_000
+	defaultMaxGrowth = 256 << 20
+)
 
 // Resolve works out what a list of edits does to the files of src, each edit
 // seeing the result of those before it. It writes nothing. If any edit is
@@ -100,8 +106,9 @@ type Resolver struct {
 	opts      Options
 	list      []Edit // the whole list, if it is known
 	added     int
-	stepping  bool // Add is to describe each edit
-	versioned bool // frames may come
+	grown     int64 // what counts against MaxGrowth
+	stepping  bool  // Add is to describe each edit
+	versioned bool  // frames may come
 	splices   []rope.Splice
 
 	seed maphash.Seed // for telling frames apart

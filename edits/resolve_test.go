@@ -275,3 +275,19 @@ func TestReplaceAllOfVeryMany(t *testing.T) {
 		}
 	}
 }
+
+func TestGrowthIsLimited(t *testing.T) {
+	double := edits.Replace{Path: "f", Old: "a", New: "aa", All: true}
+	src := files{"f": "a\n"}
+	// Five doublings add 31 bytes.
+	list := slices.Repeat([]edits.Edit{double}, 5)
+	for limit, want := range map[int64]error{31: nil, 30: edits.TooLarge, -1: nil} {
+		if _, err := edits.Resolve(src, list, &edits.Options{MaxGrowth: limit}); !errors.Is(err, want) {
+			t.Errorf("limit %d: got %v, want %v", limit, err, want)
+		}
+	}
+	huge := edits.Replace{Old: "a", New: strings.Repeat("x", 1<<20), All: true}
+	if _, err := edits.Apply(strings.Repeat("a\n", 100_000), huge); !errors.Is(err, edits.TooLarge) {
+		t.Errorf("100 GB: got %v", err)
+	}
+}

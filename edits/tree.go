@@ -30,6 +30,7 @@ type entry struct {
 	frames  []frameID // those that landed since the last flush
 	partner []*entry  // those that a pending move ties it to
 	folder  bool      // a folder is there, which a file may replace once it is empty
+	unseen  unseen    // of a file that was deleted here, for one that is made in its place
 	dirty   bool
 	failed  bool // an edit of it was refused
 }

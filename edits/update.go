@@ -57,6 +57,7 @@ type hunk struct {
 	// guides are the hunks of context alone that come just before it.
 	guides    []*hunk
 	guide     bool // it is one itself
+	lostGuide bool // one of them was refused
 	loose     bool // as a guide, it matches only with its lines trimmed
 	oldNoEOL  bool
 	newNoEOL  bool

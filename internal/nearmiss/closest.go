@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/pmezard/go-difflib/difflib"
 
@@ -28,22 +29,34 @@ type guess struct {
 }
 
 const (
-	slack      = 4   // lines by which a vote may be off
-	resembles  = 0.6 // the ratio from which a line counts as misremembered
-	maxRated   = 256 // lines by which guesses are ranked
-	maxRatios  = 8   // lines of one guess that go-difflib compares
-	maxRatioed = 160 // and bytes of each
+	reach      = 1024 // bytes before a guess that its window has
+	slack      = 4    // lines by which a vote may be off
+	resembles  = 0.6  // the ratio from which a line counts as misremembered
+	maxRated   = 256  // lines by which guesses are ranked
+	maxRatios  = 8    // lines of one guess that go-difflib compares
+	maxRatioed = 160  // and bytes of each
 )
 
 // closest reports on the region that is most like the old text.
-func (t *Text) closest(readings []*reading) Report {
+func (t *Text) closest(e Edit, readings []*reading) Report {
 	var guesses []guess
+	skipped := t.reduced(e.From)
 	for _, r := range slices.Compact([]*reading{readings[0], readings[len(readings)-1]}) {
 		sent := slices.DeleteFunc(splitLines(r.old), blank)
 		sent = sent[:min(len(sent), maxRated)]
-		for _, at := range t.vote(t.folder.skeleton(r.old[:min(len(r.old), 8*maxVoter)])) {
-			start, _ := t.offset(at)
-			g := t.guessAt(r, sent, start)
+		var starts []int
+		if e.Placed && e.At >= e.From {
+			starts = append(starts, e.At)
+		}
+		if e.Anchored {
+			starts = append(starts, e.From)
+		}
+		for _, at := range vote(t.skeleton[skipped:], t.folder.skeleton(r.old[:min(len(r.old), 8*maxVoter)])) {
+			start, _ := t.offset(skipped + at)
+			starts = append(starts, start)
+		}
+		for _, start := range starts {
+			g := t.guessAt(r, sent, start, e.From)
 			if g.score > 0 && !slices.ContainsFunc(guesses, func(other guess) bool { return other.edit == r && other.start() == g.start() }) {
 				guesses = append(guesses, g)
 			}
@@ -52,7 +65,14 @@ func (t *Text) closest(readings []*reading) Report {
 	if len(guesses) == 0 {
 		return Report{}
 	}
-	byScore := func(a, b guess) int { return cmp.Compare(b.score, a.score) }
+	// Of equals, the best is the nearest to where the edit says that it is.
+	distance := func(g guess) int {
+		if e.Placed {
+			return max(g.start()-e.At, e.At-g.start())
+		}
+		return g.start()
+	}
+	byScore := func(a, b guess) int { return cmp.Or(cmp.Compare(b.score, a.score), distance(a)-distance(b)) }
 	slices.SortStableFunc(guesses, byScore)
 	top := guesses[:min(len(guesses), 4)]
 	for i := range top {
@@ -64,15 +84,13 @@ func (t *Text) closest(readings []*reading) Report {
 		return Report{}
 	}
 	if sent := slices.DeleteFunc(splitLines(best.edit.old), blank); len(sent) > len(best.sent) {
-		whole := t.guessAt(best.edit, sent, best.start())
+		whole := t.guessAt(best.edit, sent, best.start(), e.From)
 		return whole.report()
 	}
 	report := best.report()
-	if !slices.ContainsFunc(guesses[1:], func(g guess) bool { return g.equal >= best.equal && g.start() != best.start() }) {
-		if l := t.misremembered(best); l != nil {
-			if fix := l.fix(); fix != nil {
-				report.Start, report.End, report.Causes, report.Fix = l.start, l.end, l.causes, fix
-			}
+	if l := t.misremembered(best); l != nil {
+		if fix := l.fix(); fix != nil && t.unrivalled(best, e.From) {
+			report.Start, report.End, report.Causes, report.Fix = l.start, l.end, l.causes, fix
 		}
 	}
 	return report
@@ -80,12 +98,23 @@ func (t *Text) closest(readings []*reading) Report {
 
 func (g *guess) start() int { return g.window[max(g.shift, 0)].at }
 
-// guessAt finds the best guess that starts within a few lines of pos.
-func (t *Text) guessAt(r *reading, sent []string, pos int) guess {
-	const reach = 1024
-	from := max(pos-reach, 0)
-	g := guess{edit: r, sent: sent}
-	here := 0
+// guessAt finds the best guess that starts within a few lines of pos, and not
+// before floor.
+func (t *Text) guessAt(r *reading, sent []string, pos, floor int) guess {
+	g, here := t.windowAt(r, sent, max(pos-reach, floor), pos)
+	best := g
+	for g.shift = max(here-slack, 1-len(sent)); g.shift <= here+slack && g.shift < len(g.window); g.shift++ {
+		if g.rate(sharedEnds); g.score > best.score || g.score == best.score && g.shift == here {
+			best = g
+		}
+	}
+	return best
+}
+
+// windowAt returns a guess with the lines from an offset to well past pos, and
+// which of them pos is in.
+func (t *Text) windowAt(r *reading, sent []string, from, pos int) (g guess, here int) {
+	g = guess{edit: r, sent: sent}
 	for text := range strings.Lines(t.text[from:min(pos+2*len(r.old)+2*reach, len(t.text))]) {
 		if !blank(text) {
 			if from <= pos {
@@ -97,13 +126,7 @@ func (t *Text) guessAt(r *reading, sent []string, pos int) guess {
 			break
 		}
 	}
-	best := g
-	for g.shift = max(here-slack, 1-len(sent)); g.shift <= here+slack && g.shift < len(g.window); g.shift++ {
-		if g.rate(sharedEnds); g.score > best.score {
-			best = g
-		}
-	}
-	return best
+	return g, here
 }
 
 // facing returns what stands against sent[i]: a line of the window, or the part
@@ -126,6 +149,10 @@ func (g *guess) facing(i, k int) line {
 		start = strings.Index(l.text, sent[:head])
 	case openStart && openEnd && tail >= 4:
 		start = max(strings.Index(l.text, sent[len(sent)-tail:])+tail-len(sent), 0)
+	}
+	for limit := start - 40; start > max(limit, 0) && splitsWord(l.text, start) && !strings.HasPrefix(l.text[start:], sent[:min(len(sent), 4)]); {
+		_, size := utf8.DecodeLastRuneInString(l.text[:start])
+		start -= size
 	}
 	if rest := l.text[start:]; openEnd && strings.HasPrefix(rest, sent) {
 		end = start + len(sent)
@@ -222,7 +249,7 @@ func (g *guess) resembles() bool {
 }
 
 func (g *guess) report() Report {
-	var r Report
+	r := Report{score: g.score}
 	differs := func(d Difference) {
 		if r.Difference == nil {
 			r.Difference = &d
@@ -251,37 +278,4 @@ func (g *guess) report() Report {
 		last, r.End = k, l.at+len(l.text)
 	}
 	return r
-}
-
-// misremembered lays out a guess that only has some context wrong. Whether the
-// changed lines are among the right ones is for the fix to see.
-func (t *Text) misremembered(g guess) *layout {
-	if g.edit.causes != 0 || g.edit.doubtful || 2*g.equal <= len(g.sent) || len(g.sent)-g.equal > maxRatios || !g.resembles() {
-		return nil
-	}
-	for i, k := range g.partners() {
-		if k != g.shift+i {
-			return nil
-		}
-	}
-	first, last := g.facing(0, g.shift), g.facing(len(g.sent)-1, g.shift+len(g.sent)-1)
-	_, _, trail := parts(last.text)
-	l := t.layOut(g.edit, first.at+len(indentOf(first.text)), last.at+len(last.text)-len(trail))
-	if l == nil {
-		return nil
-	}
-	l.startInIndent()
-	exact := 0
-	for _, r := range l.rows {
-		if !blank(r.sent) && indentOf(r.sent) != indentOf(r.has) {
-			return nil
-		}
-		if !blank(r.sent) && r.sent == r.has {
-			exact++
-		}
-	}
-	if l.causes |= Misremembered; 2*exact <= len(g.sent) {
-		return nil
-	}
-	return l
 }

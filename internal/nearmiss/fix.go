@@ -24,7 +24,7 @@ type merger struct {
 // fix returns what the edit meant the region to become, or nil if in any doubt.
 func (l *layout) fix() *string {
 	r := l.edit
-	if r.doubtful || l.rows[0].phantom && !r.startsLine && !blank(splitLines(r.new + "\n")[0]) {
+	if r.doubtful || l.done || l.rows[0].phantom && !r.startsLine && !blank(splitLines(r.new + "\n")[0]) {
 		return nil
 	}
 	wanted, open := splitLines(r.new), !strings.HasSuffix(r.old, "\n")

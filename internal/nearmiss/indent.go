@@ -145,6 +145,8 @@ func (in *indenter) indent(sent string) (string, bool) {
 	for _, h := range in.hypotheses {
 		has, ok := h.apply(sent)
 		if h.from == "" {
+			// A hunk's context that lacks its prefix is one space short, but its new lines are not.
+			ok = ok && (h.add != " " || len(sent)%2 == 1)
 			return has, ok && !in.foreign(has) && (in.shown || in.native(has)) && !in.rescalesBetter(sent, has)
 		}
 		if all = append(all, has); !h.shifts() {

@@ -18,6 +18,7 @@ type layout struct {
 	unsure []bool
 	// midStart and midEnd say that the region starts or ends inside a line.
 	midStart, midEnd bool
+	done             bool // the new text is around it already, slips aside
 	causes           Causes
 	slips            slips
 }
@@ -206,6 +207,15 @@ func (l *layout) mechanical() bool {
 	return true
 }
 
+// simplerThan reports whether l, another reading of the same region, takes fewer
+// slips, or else finds the indentation exactly as it was sent.
+func (l *layout) simplerThan(other *layout) bool {
+	if l.causes != other.causes {
+		return l.causes&^other.causes == 0
+	}
+	return l.causes&Indentation == 0 && other.midStart && !l.midStart
+}
+
 // startInIndent moves the region's start into the first line's indentation, if
 // the other lines show that this is where the old text starts.
 func (l *layout) startInIndent() {
@@ -237,7 +247,7 @@ func (l *layout) indents(from int) (pairs []indentPair) {
 }
 
 func (l *layout) report() Report {
-	report := Report{Start: l.start, End: l.end, Causes: l.causes}
+	report := Report{Start: l.start, End: l.end, Causes: l.causes, score: 1}
 	if l.edit.causes != 0 {
 		sent := slices.DeleteFunc(splitLines(l.edit.sent), blank)
 		for i, r := range slices.DeleteFunc(slices.Clone(l.rows), func(r row) bool { return blank(r.sent) }) {

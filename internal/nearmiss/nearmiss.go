@@ -18,6 +18,10 @@ import (
 type Edit struct {
 	Old, New   string
 	WholeLines bool
+	// If Anchored, it says that it is the first such text from the offset From on.
+	// If Placed, it says that it starts in the line at the offset At.
+	From, At         int
+	Anchored, Placed bool
 }
 
 // Causes is a set of ways in which old text differs from the file.
@@ -47,6 +51,8 @@ type Report struct {
 	Rivals []int
 	// Fix, if set, is the text to put in place of the region.
 	Fix *string
+
+	score float64 // how well the region fits, up to 1
 }
 
 // A Difference is the first line at which old text and a region part.
@@ -65,25 +71,42 @@ const (
 
 // Explain finds what e was meant to match.
 func (t *Text) Explain(e Edit) Report {
+	report := t.explain(e)
+	if report.score < 0.5 && e.From > 0 {
+		// The anchor may be what is wrong.
+		e.From, e.Anchored = 0, false
+		if other := t.explain(e); other.score > report.score {
+			other.Fix = nil
+			return other
+		}
+	}
+	return report
+}
+
+func (t *Text) explain(e Edit) Report {
 	if max(len(e.Old), len(e.New)) > maxFixed {
-		return t.closest([]*reading{{old: e.Old, startsLine: e.WholeLines, doubtful: true}})
+		return t.closest(e, []*reading{{old: e.Old, startsLine: e.WholeLines, doubtful: true}})
 	}
 	readings := unwrap(e)
 	var fits []*layout
 	complete := true
 	for _, r := range readings {
-		found, all := t.fits(r)
+		found, all := t.fits(r, e.From)
 		complete = complete && all
 		for _, l := range found {
-			if !slices.ContainsFunc(fits, func(f *layout) bool { return f.start < l.end && l.start < f.end && f.edit != l.edit }) {
+			i := slices.IndexFunc(fits, func(f *layout) bool { return f.start < l.end && l.start < f.end && f.edit != l.edit })
+			if i < 0 {
 				fits = append(fits, l)
+			} else if l.simplerThan(fits[i]) {
+				fits[i] = l
 			}
 		}
 	}
 	if len(fits) == 0 {
-		return t.closest(readings)
+		return t.closest(e, readings)
 	}
-	report := fits[0].report()
+	named := slices.IndexFunc(fits, func(l *layout) bool { return t.names(e, l.start) })
+	report := fits[max(named, 0)].report()
 	if len(fits) > 1 {
 		for _, l := range fits {
 			report.Rivals = append(report.Rivals, l.start)
@@ -94,9 +117,14 @@ func (t *Text) Explain(e Edit) Report {
 	return report
 }
 
-// fits returns the regions that differ from the old text only mechanically, and
-// whether those are all of them.
-func (t *Text) fits(r *reading) (fits []*layout, complete bool) {
+// names reports whether e says that it starts in the line of pos.
+func (t *Text) names(e Edit, pos int) bool {
+	return e.Placed && e.At <= pos && !strings.Contains(t.text[e.At:pos], "\n")
+}
+
+// fits returns the regions, from an offset on, that differ from the old text
+// only mechanically, and whether those are all of them.
+func (t *Text) fits(r *reading, from int) (fits []*layout, complete bool) {
 	wanted := t.folder.skeleton(r.old)
 	if wanted == "" {
 		return nil, true
@@ -105,9 +133,14 @@ func (t *Text) fits(r *reading) (fits []*layout, complete bool) {
 	finder.Init(wanted, len(t.skeleton))
 	// Most hits of a short text are inside longer lines, and cost little.
 	budget := 1 << 22
-	complete = search.Each(&finder, t.skeleton, func(at int) bool {
+	skipped, result := t.reduced(from), t.folder.skeleton(r.new)
+	complete = search.Each(&finder, t.skeleton[skipped:], func(at int) bool {
+		at += skipped
 		start, end := t.locate(at, at+len(wanted))
 		if l := t.layOut(r, start, end); l != nil && l.mechanical() {
+			if more := len(result) - len(wanted); more > 0 {
+				l.done = strings.Contains(t.skeleton[max(at-more, 0):min(at+len(result), len(t.skeleton))], result)
+			}
 			fits = append(fits, l)
 		}
 		budget -= end - start + checkpoint

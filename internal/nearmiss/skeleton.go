@@ -133,6 +133,15 @@ func (t *Text) offset(pos int) (start, end int) {
 	return len(t.text), len(t.text)
 }
 
+// reduced returns the size of the skeleton of the text before pos.
+func (t *Text) reduced(pos int) int {
+	if pos == 0 {
+		return 0
+	}
+	m := t.marks[sort.Search(len(t.marks), func(i int) bool { return t.marks[i].text > pos })-1]
+	return m.skeleton + len(t.folder.skeleton(t.text[m.text:pos]))
+}
+
 // locate returns the text for a range of the skeleton, with any accents that
 // follow it and any invisible characters on either side.
 func (t *Text) locate(from, to int) (start, end int) {

@@ -17,6 +17,7 @@ type slips struct {
 	trailing bool              // it adds trailing space
 	fancy    string            // the typographic characters that it writes for plain ones
 	plain    bool              // it writes plain ones for typographic
+	inCode   bool              // it did so in a line of code, or in a comment
 	form     *norm.Form        // the file's, where it used the other
 	gaps     map[string]string // what the file has for runs of space inside lines
 }
@@ -57,6 +58,7 @@ func (s *slips) compare(sent, has string) bool {
 		case x == y:
 		case plainText(x) == plainText(y):
 			s.causes |= Typography
+			s.inCode = s.inCode || x == plainText(x) && (isComment(has) || looksLikeCode(has) || strings.Contains(has, " // ") || strings.Contains(has, " # "))
 			if s.plain = s.plain || x == plainText(x); y == plainText(y) && !strings.Contains(s.fancy, x) {
 				s.fancy += x
 			}
@@ -144,7 +146,7 @@ func (m *merger) cleanUnits(list []string, from, to int) string {
 			if out[i] = ascii; !seen || m.uses(unit) {
 				m.doubt() // this one may be meant
 			}
-		case m.slips.plain && m.nearbyKin(unit):
+		case m.slips.plain && m.nearbyKin(unit) && m.isProse(list):
 			out[i] = m.typeset(list, from+i)
 		case m.slips.form != nil:
 			out[i] = m.slips.form.String(unit)
@@ -161,6 +163,22 @@ func (m *merger) uses(unit string) bool {
 		m.used[unit] = used
 	}
 	return used
+}
+
+// isProse reports whether a new line is words rather than code, in which plain
+// quotes are meant. Where the slip shows only in comments, it must be one too.
+func (m *merger) isProse(units []string) bool {
+	line := strings.Join(units, "")
+	return !looksLikeCode(line) && (isComment(line) || !m.slips.inCode)
+}
+
+func looksLikeCode(line string) bool {
+	return strings.ContainsAny(line, "={}<>_\\") || strings.HasSuffix(line, ";") || strings.Contains(line, `("`) ||
+		strings.Contains(line, "('") || strings.Contains(line, `["`) || strings.Contains(line, "['")
+}
+
+func isComment(line string) bool {
+	return slices.ContainsFunc([]string{"#", "//", "/*", "* ", "-- ", ";", "%"}, func(mark string) bool { return strings.HasPrefix(line, mark) })
 }
 
 // nearbyKin reports whether unit is a quote or hyphen, and the file has its

@@ -13,13 +13,13 @@ const (
 	bucketShift = 3
 )
 
-// vote returns the offsets in the skeleton where wanted most likely starts.
+// vote returns the offsets in a skeleton where wanted most likely starts.
 // Each gram that the two share votes for the start that would line them up.
-func (t *Text) vote(wanted string) []int {
+func vote(skeleton, wanted string) []int {
 	wanted = wanted[:min(len(wanted), maxVoter)]
-	size := min(max(len(wanted)/4, 3), 8)
-	if len(wanted) < size || len(t.skeleton) < size {
-		if at := strings.Index(t.skeleton, wanted); at >= 0 && wanted != "" {
+	size := min(max(len(wanted)/4, min(len(wanted)/2, 3), 2), 8)
+	if len(wanted) < size || len(skeleton) < size {
+		if at := strings.Index(skeleton, wanted); at >= 0 && wanted != "" {
 			return []int{at}
 		}
 		return nil
@@ -33,10 +33,10 @@ func (t *Text) vote(wanted string) []int {
 		grams[slot(g)], offsets[slot(g)] = g, uint16(i)
 	}
 	// An odd stride, so that it does not fall into step with repeated text.
-	stride := min(len(t.skeleton)>>20, len(wanted)/8) | 1
-	votes := make([]uint16, (len(t.skeleton)+maxVoter)>>bucketShift+2)
-	for at := 0; at+size <= len(t.skeleton); at += stride {
-		if g := gramAt(t.skeleton, at) & mask; grams[slot(g)] == g {
+	stride := min(len(skeleton)>>20, len(wanted)/8) | 1
+	votes := make([]uint16, (len(skeleton)+maxVoter)>>bucketShift+2)
+	for at := 0; at+size <= len(skeleton); at += stride {
+		if g := gramAt(skeleton, at) & mask; grams[slot(g)] == g {
 			votes[(at+maxVoter-int(offsets[slot(g)]))>>bucketShift]++
 		}
 	}
@@ -55,7 +55,7 @@ func (t *Text) vote(wanted string) []int {
 	}
 	starts := make([]int, len(peaks))
 	for i, p := range peaks {
-		starts[i] = min(max(p.bucket<<bucketShift-maxVoter+1<<bucketShift-1, 0), len(t.skeleton)-1)
+		starts[i] = min(max(p.bucket<<bucketShift-maxVoter+1<<bucketShift-1, 0), len(skeleton)-1)
 	}
 	return starts
 }
