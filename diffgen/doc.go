@@ -8,8 +8,8 @@
 // Only the spans that a change names are aligned. The rest of the file is
 // scanned, for line numbers, but not split into lines. Time and memory are
 // nearly linear on any input. Each span gets the shortest diff there is, unless
-// that adds or removes more than a thousand lines that both sides hold; then
-// its diff is still exact but may be longer.
+// it is over 1 MiB, or adds or removes more than a thousand lines that both
+// sides hold; then its diff is still exact but may be longer.
 //
 // The promise ends where the tools do. Of the permissions, a diff carries only
 // whether a file is executable. GNU patch cannot turn a file into a folder or

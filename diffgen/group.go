@@ -31,7 +31,7 @@ func (d diff) groups(context, linesAbove int) []group {
 		if i == 0 || gap-context > context {
 			n, start := min(gap, context), r.OldStart
 			for range n {
-				start = lineStart(d.before, start-1)
+				start = align.LineStart(d.before, start-1)
 			}
 			groups = append(groups, group{start: start, old: lineRange{above: oldLine - n}, new: lineRange{above: newLine - n}})
 			first = i
@@ -45,7 +45,7 @@ func (d diff) groups(context, linesAbove int) []group {
 	for i := range groups {
 		g := &groups[i]
 		for n := 0; n < context && g.end < len(d.before); n++ {
-			g.end = lineEnd(d.before, g.end)
+			g.end = align.LineEnd(d.before, g.end)
 			g.old.count++
 			g.new.count++
 		}

@@ -19,11 +19,11 @@ type mark struct{ start, end int }
 // highlight finds the words that differ between removed and added lines: line
 // by line if there are as many of each, and otherwise in the blocks as a whole.
 func highlight(removed, added string) (gone, come []mark) {
-	paired := countLines(removed) == countLines(added)
+	paired := align.CountLines(removed) == align.CountLines(added)
 	for i, j := 0, 0; i < len(removed) && j < len(added); {
 		endA, endB := len(removed), len(added)
 		if paired {
-			endA, endB = lineEnd(removed, i), lineEnd(added, j)
+			endA, endB = align.LineEnd(removed, i), align.LineEnd(added, j)
 		}
 		for _, s := range changedWords(removed[i:endA], added[j:endB]) {
 			s = s.Shift(i, j)

@@ -58,7 +58,7 @@ func (j *job) existing() (*entry, error) {
 func (j *job) mustBeFile(e *entry) error {
 	switch {
 	case e.now == nil && (e.folder || j.filled[e.before.Path] > 0):
-		return j.refuse(NotRegular, "it is a folder. Name a file in it; folders come and go with their files.")
+		return j.refuse(NotRegular, "it is a folder. Name a file in it.")
 	case e.now == nil:
 		return j.missing()
 	case !e.now.mode.IsRegular() && !e.now.isLink():

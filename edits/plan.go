@@ -55,7 +55,7 @@ func NewPlan(changes ...Change) (*Plan, error) {
 			return nil, fmt.Errorf("edits: change of %q: %w", c.Before.Path, err)
 		}
 		if c.Spans == nil {
-			c.Spans = spanBetween(c.Before.Data, c.After.Data)
+			c.Spans = align.Narrow[Span](c.Before.Data, c.After.Data)
 		}
 		if !c.idle() {
 			kept = append(kept, c.clone())
@@ -113,28 +113,8 @@ func (c Change) validate(seen map[string]bool) error {
 	if b.Path != a.Path && (!b.Exists || !a.Exists) {
 		return errors.New("a rename needs a file before and after")
 	}
-	if c.Spans == nil {
-		return nil
-	}
-	var last Span
-	for _, s := range append(slices.Clip(c.Spans), Span{len(b.Data), len(b.Data), len(a.Data), len(a.Data)}) {
-		if s.OldStart < last.OldEnd || s.OldEnd < s.OldStart || s.OldEnd > len(b.Data) ||
-			s.NewStart < last.NewEnd || s.NewEnd < s.NewStart || s.NewEnd > len(a.Data) {
-			return errors.New("the spans are out of order or out of range")
-		}
-		if b.Data[last.OldEnd:s.OldStart] != a.Data[last.NewEnd:s.NewStart] {
-			return errors.New("the data differs outside the spans")
-		}
-		last = s
+	if c.Spans != nil && !align.Covers(b.Data, a.Data, c.Spans) {
+		return errors.New("the spans are out of order or out of range, or the data differs outside them")
 	}
 	return nil
-}
-
-// spanBetween covers the difference of two texts with at most one span.
-func spanBetween(before, after string) []Span {
-	head, tail := align.Common(before, after)
-	if head == len(before) && head == len(after) {
-		return nil
-	}
-	return []Span{{head, len(before) - tail, head, len(after) - tail}}
 }

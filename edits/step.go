@@ -1,6 +1,10 @@
 package edits
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/patchkit/patchkit/internal/align"
+)
 
 // A Step is what one edit did. Its Change is an excerpt: the data holds only
 // the changed lines and at least three on either side, decoded.
@@ -38,12 +42,12 @@ func (j *job) excerpt(e *entry, a action) {
 	}
 	d.perform(a)
 	c.After.Data = cut()
-	c.Spans, j.step.LinesAbove = spanBetween(c.Before.Data, c.After.Data), first-1
+	c.Spans, j.step.LinesAbove = align.Narrow[Span](c.Before.Data, c.After.Data), first-1
 }
 
 func (j *job) wholeStep(before, after File) {
 	if j.stepping {
-		j.step = &Step{Change: Change{Before: before, After: after, Spans: spanBetween(before.Data, after.Data)}}
+		j.step = &Step{Change: Change{Before: before, After: after, Spans: align.Narrow[Span](before.Data, after.Data)}}
 	}
 }
 

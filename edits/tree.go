@@ -8,6 +8,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/patchkit/patchkit/internal/align"
 )
 
 // A tree is the source's files with the edits so far laid over them.
@@ -219,7 +221,7 @@ func change(from, to *entry) (Change, error) {
 			return c, nil
 		}
 	}
-	c.Spans = spanBetween(c.Before.Data, c.After.Data)
+	c.Spans = align.Narrow[Span](c.Before.Data, c.After.Data)
 	return c, nil
 }
 

@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"github.com/patchkit/patchkit/edits"
-	"github.com/patchkit/patchkit/fsguard/internal/delta"
 	"github.com/patchkit/patchkit/internal/align"
 )
 
@@ -34,32 +33,14 @@ func changedRuns(c edits.Change) (before, after string, runs []align.Span) {
 	if !strings.Contains(before, "\n") && !strings.Contains(after, "\n") {
 		before, after = strings.ReplaceAll(before, "\r", "\n"), strings.ReplaceAll(after, "\r", "\n")
 	}
-	return before, after, delta.Lines(before, after, c.Spans)
+	return before, after, align.Within(before, after, c.Spans)
 }
 
 // changedLines counts the lines that c adds and removes.
 func changedLines(c edits.Change) (n int) {
 	before, after, runs := changedRuns(c)
 	for _, s := range runs {
-		n += countLines(before[s.OldStart:s.OldEnd]) + countLines(after[s.NewStart:s.NewEnd])
+		n += align.CountLines(before[s.OldStart:s.OldEnd]) + align.CountLines(after[s.NewStart:s.NewEnd])
 	}
 	return n
-}
-
-func countLines(s string) int {
-	if s == "" {
-		return 0
-	}
-	return strings.Count(s[:len(s)-1], "\n") + 1
-}
-
-// newPlan is [edits.NewPlan], but the spans that it works out are narrow: one
-// from the first difference to the last would make a diff align all between.
-func newPlan(changes []edits.Change) (*edits.Plan, error) {
-	for i, c := range changes {
-		if c.Spans == nil {
-			changes[i].Spans = delta.Narrow(c.Before.Data, c.After.Data)
-		}
-	}
-	return edits.NewPlan(changes...)
 }

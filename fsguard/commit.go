@@ -177,7 +177,7 @@ func asWritten(changes []edits.Change, writes []record.Write) (*edits.Plan, erro
 		c.Before.Mode = byPath[c.Before.Path].Before.Mode
 		c.After.Mode, c.After.Data = after.Mode, after.Data
 	}
-	return newPlan(changes)
+	return edits.NewPlan(changes...)
 }
 
 // splitLinks tells of the files that no longer share their content with another name.

@@ -103,5 +103,5 @@ func (l *ledger) net() (*edits.Plan, error) {
 		a := l.byPath[changes[i].After.Path]
 		changes[i].Encoding, changes[i].Notes = a.encoding, a.notes
 	}
-	return newPlan(changes)
+	return edits.NewPlan(changes...)
 }

@@ -1,14 +1,12 @@
-package delta
+package align
 
 import (
 	"fmt"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/patchkit/patchkit/edits"
-	"github.com/patchkit/patchkit/internal/align"
 )
 
 func numbered(word string, n int) (lines []string) {
@@ -18,19 +16,17 @@ func numbered(word string, n int) (lines []string) {
 	return lines
 }
 
-// cost checks that runs are whole lines and cover every difference, and counts their lines.
-func cost(t *testing.T, before, after string, runs []align.Span) (n int) {
+// runCost checks that runs are whole lines and cover every difference, and counts their lines.
+func runCost(t *testing.T, before, after string, runs []Span) (n int) {
 	t.Helper()
-	edge := func(s string, i int) bool { return i == len(s) || align.StartsLine(s, i) }
-	var spans []edits.Span
+	edge := func(s string, i int) bool { return i == len(s) || StartsLine(s, i) }
 	for _, r := range runs {
 		if !edge(before, r.OldStart) || !edge(before, r.OldEnd) || !edge(after, r.NewStart) || !edge(after, r.NewEnd) {
 			t.Fatalf("%v cuts a line of %.80q or %.80q", r, before, after)
 		}
-		spans = append(spans, edits.Span(r))
 		n += strings.Count(before[r.OldStart:r.OldEnd], "\n") + strings.Count(after[r.NewStart:r.NewEnd], "\n")
 	}
-	if !(texts{before, after}).coveredBy(spans) {
+	if !Covers(before, after, runs) {
 		t.Fatalf("%v misses a difference of %.80q and %.80q", runs, before, after)
 	}
 	return n
@@ -51,17 +47,17 @@ func TestNarrowingCostsNoLines(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			before, after := strings.Join(c.before, ""), strings.Join(c.after, "")
-			if spans := Narrow(before, after); len(spans) != c.spans || !(texts{before, after}).coveredBy(spans) {
+			if spans := Narrow[Span](before, after); len(spans) != c.spans || !Covers(before, after, spans) {
 				t.Errorf("got the spans %v, want %d", spans, c.spans)
 			}
-			if got, want := cost(t, before, after, Lines(before, after, nil)), cost(t, before, after, align.Lines(before, after)); got > want {
+			if got, want := runCost(t, before, after, Within(before, after, Narrow[Span](before, after))), runCost(t, before, after, Lines(before, after)); got > want {
 				t.Errorf("%d lines change, and %d would do", got, want)
 			}
 		})
 	}
 }
 
-func TestLinesWithAnySpans(t *testing.T) {
+func TestWithinAnySpans(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	text := func() (s string) {
 		for range random.IntN(5) {
@@ -72,15 +68,31 @@ func TestLinesWithAnySpans(t *testing.T) {
 	for range 20_000 {
 		before := text()
 		after := before
-		var spans []edits.Span
+		var spans []Span
 		for range random.IntN(4) {
 			removed, added, kept := text(), text(), text()
-			spans = append(spans, edits.Span{OldStart: len(before), OldEnd: len(before + removed), NewStart: len(after), NewEnd: len(after + added)})
+			spans = append(spans, Span{OldStart: len(before), OldEnd: len(before + removed), NewStart: len(after), NewEnd: len(after + added)})
 			before, after = before+removed+kept, after+added+kept
 		}
 		if len(spans) > 0 && random.IntN(4) == 0 {
 			spans[0].NewEnd += random.IntN(21) - 10
 		}
-		cost(t, before, after, Lines(before, after, spans))
+		runCost(t, before, after, Within(before, after, spans))
+	}
+}
+
+func TestWideSpansAreNarrowed(t *testing.T) {
+	lines := numbered("line", 200_000)
+	before := strings.Join(lines, "")
+	after := "x" + strings.Join(slices.Delete(lines, 90_000, 90_002), "") + "y"
+	var start, end runtime.MemStats
+	runtime.ReadMemStats(&start)
+	runs := Within[Span](before, after, nil)
+	runtime.ReadMemStats(&end)
+	if got := runCost(t, before, after, runs); got != 4 {
+		t.Errorf("%d whole lines change, want 4", got)
+	}
+	if used := end.TotalAlloc - start.TotalAlloc; used > uint64(len(before)/4) {
+		t.Errorf("%d bytes allocated for a text of %d", used, len(before))
 	}
 }

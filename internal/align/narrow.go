@@ -1,13 +1,6 @@
-// Package delta finds where two versions of a file differ, in memory that
-// follows the change and not the file.
-package delta
+package align
 
-import (
-	"strings"
-
-	"github.com/patchkit/patchkit/edits"
-	"github.com/patchkit/patchkit/internal/align"
-)
+import "strings"
 
 const (
 	// small is a size that is cheap to align line by line.
@@ -18,20 +11,24 @@ const (
 
 // Narrow returns spans that cover every difference, and leave out the long
 // stretches that both texts share. In text that repeats itself, it may leave some in.
-func Narrow(before, after string) []edits.Span {
-	return texts{before, after}.narrow(nil, edits.Span{OldEnd: len(before), NewEnd: len(after)})
+func Narrow[S spanLike](before, after string) (spans []S) {
+	var room [1]Span
+	for _, s := range (texts{before, after}).narrow(room[:0], Span{0, len(before), 0, len(after)}) {
+		spans = append(spans, S(s))
+	}
+	return spans
 }
 
 type texts struct{ before, after string }
 
-func (t texts) sides(s edits.Span) (before, after string) {
+func (t texts) sides(s Span) (before, after string) {
 	return t.before[s.OldStart:s.OldEnd], t.after[s.NewStart:s.NewEnd]
 }
 
 // narrow appends the parts of s that differ.
-func (t texts) narrow(spans []edits.Span, s edits.Span) []edits.Span {
-	head, tail := align.Common(t.sides(s))
-	s = edits.Span{OldStart: s.OldStart + head, OldEnd: s.OldEnd - tail, NewStart: s.NewStart + head, NewEnd: s.NewEnd - tail}
+func (t texts) narrow(spans []Span, s Span) []Span {
+	head, tail := Common(t.sides(s))
+	s = Span{OldStart: s.OldStart + head, OldEnd: s.OldEnd - tail, NewStart: s.NewStart + head, NewEnd: s.NewEnd - tail}
 	before, after := t.sides(s)
 	if before == "" && after == "" {
 		return spans
@@ -68,6 +65,6 @@ func meet(a, b string, at int) (i, j int, ok bool) {
 	}
 	// Further off it may be a block that moved, and keeping that in place would
 	// change all that it moved past. So it must be the larger of the two.
-	shared := align.Suffix(a[:i], b[:j]) + align.Prefix(a[i:], b[j:])
+	shared := Suffix(a[:i], b[:j]) + Prefix(a[i:], b[j:])
 	return i, j, shared >= max(lo-j, j-hi)
 }

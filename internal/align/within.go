@@ -1,0 +1,110 @@
+package align
+
+import (
+	"iter"
+	"strings"
+)
+
+// spanLike lets callers pass a Span type of their own without a copy.
+type spanLike interface {
+	~struct{ OldStart, OldEnd, NewStart, NewEnd int }
+}
+
+// wide is a size from which a span is narrowed before its lines are aligned.
+const wide = 1 << 20
+
+// Within is [Lines] that aligns only the lines that known touches, unless that
+// misses a difference. Memory then follows the change, and not the texts.
+func Within[S spanLike](before, after string, known []S) []Span {
+	if !Covers(before, after, known) {
+		known = []S{S(Span{0, len(before), 0, len(after)})}
+	}
+	t := texts{before, after}
+	runs := make([]Span, 0, len(known)+len(known)/2)
+	for s := range widen(before, after, known) {
+		if s.OldEnd-s.OldStart < wide {
+			runs = t.appendRuns(runs, s)
+			continue
+		}
+		for part := range widen(before, after, t.narrow(nil, s)) {
+			runs = t.appendRuns(runs, part)
+		}
+	}
+	return runs
+}
+
+func (t texts) appendRuns(runs []Span, s Span) []Span {
+	first := len(runs)
+	removed, added := t.sides(s)
+	runs = AppendLines(runs, removed, added)
+	for i := first; i < len(runs); i++ {
+		runs[i] = runs[i].Shift(s.OldStart, s.NewStart)
+	}
+	return runs
+}
+
+// Covers reports whether spans are in order and account for every difference.
+func Covers[S spanLike](before, after string, spans []S) bool {
+	var last Span
+	for i := range spans {
+		s := Span(spans[i])
+		if s.OldStart < last.OldEnd || s.OldEnd < s.OldStart || s.OldEnd > len(before) ||
+			s.NewStart < last.NewEnd || s.NewEnd < s.NewStart || s.NewEnd > len(after) ||
+			before[last.OldEnd:s.OldStart] != after[last.NewEnd:s.NewStart] {
+			return false
+		}
+		last = s
+	}
+	return before[last.OldEnd:] == after[last.NewEnd:]
+}
+
+// widen grows spans to whole lines, and joins those with no whole line between
+// them. It reads each gap at most once, however many spans share a line.
+func widen[S spanLike](before, after string, spans []S) iter.Seq[Span] {
+	return func(yield func(Span) bool) {
+		for i := 0; i < len(spans); i++ {
+			s := Span(spans[i])
+			head := s.OldStart - LineStart(before, s.OldStart)
+			s.OldStart, s.NewStart = s.OldStart-head, s.NewStart-head
+			for ; ; i++ {
+				s.OldEnd, s.NewEnd = Span(spans[i]).OldEnd, Span(spans[i]).NewEnd
+				last := i == len(spans)-1
+				gap := before[s.OldEnd:]
+				if !last {
+					gap = before[s.OldEnd:Span(spans[i+1]).OldStart]
+				}
+				tail := 0
+				if !StartsLine(before, s.OldEnd) || !StartsLine(after, s.NewEnd) {
+					tail = LineEnd(gap, 0)
+				}
+				if last || strings.IndexByte(gap[tail:], '\n') >= 0 {
+					s.OldEnd, s.NewEnd = s.OldEnd+tail, s.NewEnd+tail
+					break
+				}
+			}
+			if !yield(s) {
+				return
+			}
+		}
+	}
+}
+
+// LineStart returns the offset after the last LF before i.
+func LineStart(s string, i int) int { return strings.LastIndexByte(s[:i], '\n') + 1 }
+
+// LineEnd returns the offset after the first LF from i on, or the end of s.
+func LineEnd(s string, i int) int {
+	if n := strings.IndexByte(s[i:], '\n'); n >= 0 {
+		return i + n + 1
+	}
+	return len(s)
+}
+
+// CountLines counts a last line that has no LF too.
+func CountLines(s string) int {
+	n := strings.Count(s, "\n")
+	if !StartsLine(s, len(s)) {
+		n++
+	}
+	return n
+}
