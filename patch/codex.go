@@ -61,7 +61,7 @@ func (p *parser) envelope() error {
 		}
 		p.in.skip(l.size)
 		if marker == endPatch {
-			return nil
+			return p.checkAfterEnvelope()
 		}
 		p.file = p.inWorkdir(path)
 		var err error
@@ -72,6 +72,14 @@ func (p *parser) envelope() error {
 			return err
 		}
 	}
+}
+
+// checkAfterEnvelope refuses a changed line right under the end marker.
+func (p *parser) checkAfterEnvelope() error {
+	if l := p.in.head(); isChange(l.text) && !p.opensDiff(l) && !isSearchMarker(l.trimmed()) {
+		return p.syntax(l, "is a changed line after the end of its envelope", `Put "`+endPatch+`" after the last hunk.`)
+	}
+	return nil
 }
 
 // checkSectionEnd refuses l unless it starts a section or ends the envelope.

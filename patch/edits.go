@@ -212,14 +212,11 @@ func (c *call) insert() edits.Edit {
 func (c *call) operate() edits.Edit {
 	p := c.p
 	dialect := p.dialect(wording{Codex, responses})
+	c.dropEmpty(moveKey)
 	switch name := c.text(typeKey, "type"); name {
 	case "delete_file":
-		// A schema that requires every key makes models send an empty diff.
-		if f := c.get(diffKey); f.kind == stringValue && f.text == "" {
-			c.only(pathKey, typeKey, diffKey)
-		} else {
-			c.only(pathKey, typeKey)
-		}
+		c.dropEmpty(diffKey)
+		c.only(pathKey, typeKey)
 		return edits.Delete{Path: p.file, Dialect: dialect}
 	case "create_file":
 		c.only(pathKey, typeKey, diffKey)
@@ -235,10 +232,12 @@ func (c *call) operate() edits.Edit {
 		if c.has(moveKey) {
 			edit.MoveTo = c.text(moveKey, "move_to")
 		}
-		c.readDiff(func() (err error) {
-			edit.Hunks, err = p.chunks()
-			return err
-		})
+		if c.has(diffKey) || edit.MoveTo == "" {
+			c.readDiff(func() (err error) {
+				edit.Hunks, err = p.chunks()
+				return err
+			})
+		}
 		switch {
 		case len(edit.Hunks) > 0:
 		case edit.MoveTo != "":

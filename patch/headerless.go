@@ -31,6 +31,10 @@ func (p *parser) opensBody() (opens, creates bool) {
 	if c != ' ' && c != '-' && c != '+' && (c != '@' || p.format != Codex) {
 		return false, false
 	}
+	// Looking ahead from each of many blank lines would be quadratic.
+	if p.in.offset > 0 && p.in.head().trimmed() == "" {
+		return false, false
+	}
 	changes, creates := false, true
 	for l := p.in.head(); l.start < maxAhead && !l.long; l = p.in.after(l) {
 		_, isFence := parseFence(l.text)

@@ -181,6 +181,12 @@ func (o *object) get(r role) field {
 
 func (o *object) has(r role) bool { return o.get(r).kind != absent }
 
+// dropEmpty takes an empty string for r as null: under a schema that requires
+// every key, models send either.
+func (o *object) dropEmpty(r role) {
+	o.fields = slices.DeleteFunc(o.fields, func(f field) bool { return f.role == r && f.kind == stringValue && f.text == "" })
+}
+
 // path returns the object's path, or "" if it has none that is a string.
 func (o *object) path() string {
 	if f := o.get(pathKey); f.kind == stringValue {

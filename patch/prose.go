@@ -223,5 +223,6 @@ func (p *parser) announcesPatch(text string) bool {
 		return strings.HasPrefix(text, "diff -")
 	}
 	// After other prose, a path may be an item of a summary.
-	return p.format == Blocks && len(filesIn(pathIn(p.above), "")) > 0 && (p.fence.open() || p.earlier[1] == "")
+	name := pathIn(p.above)
+	return p.format == Blocks && !strings.Contains(name, " ") && len(filesIn(name, "")) > 0 && (p.fence.open() || p.earlier[1] == "")
 }

@@ -69,8 +69,8 @@ func (p *parser) remnantOf(l, previous line) (format Format, problem string) {
 		above = previous.text
 	}
 	switch c := text[0]; {
-	case hasSign(l.text):
-		return p.looseChange(l, previous.number == 0, above)
+	case hasSign(l.text) && p.isLooseChange(l.text, above):
+		return Unified, "is a changed line outside any hunk"
 	case strings.Contains(text, "old") && strings.ContainsAny(text, `"'“`+"`") && hasLooseOldText(text),
 		strings.Contains(text, "{'") && pythonEdit.MatchString(text):
 		return Edits, "looks like an edit, but is not valid JSON"
@@ -99,16 +99,13 @@ func hasLooseOldText(text string) bool {
 		looseOldText.MatchString(text)
 }
 
-// looseChange is remnantOf for a line that starts with a sign. It may be the
-// first prose after a patch, and the line right above it is above.
-func (p *parser) looseChange(l line, first bool, above string) (format Format, problem string) {
-	switch inDiff := p.fence.info == "diff" || p.fence.info == "patch"; {
-	case first && p.found && (p.format == Codex || p.format == SmartPatch) && isChange(l.text):
-		return p.format, "is a changed line after the end of its envelope"
-	case inDiff && !isRule(l.text), isChange(l.text) && isChange(above) && l.text[0] == '+' && above[0] == '-':
-		return Unified, "is a changed line outside any hunk"
+// isLooseChange reports whether text, which starts with a sign, is a changed
+// line and no item of a list. The line right above it is above.
+func (p *parser) isLooseChange(text, above string) bool {
+	if p.fence.info == "diff" || p.fence.info == "patch" {
+		return !isRule(text)
 	}
-	return "", ""
+	return isChange(above) && above[0] == '-' && isChange(text) && text[0] == '+'
 }
 
 // quotedFormat returns the format of the marker in a line of a Markdown quote.

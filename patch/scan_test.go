@@ -248,6 +248,7 @@ func BenchmarkGrowth(b *testing.B) {
 	for _, input := range []struct{ name, start, again string }{
 		{"prose", "", "The change is in the second function, as I said above.\n"},
 		{"one-line", "", "x"},
+		{"blank-lines", "", " \n"},
 		{"braces", "", `{"a":`},
 		{"json-and-markers", "", `{"a":1}--- `},
 		{"indented-brackets", "", strings.Repeat(" ", 20_000) + strings.Repeat("[", 20_000) + "\n"},
@@ -265,7 +266,7 @@ func BenchmarkGrowth(b *testing.B) {
 			b.Run(fmt.Sprintf("%s/%dMB", input.name, size>>20), func(b *testing.B) {
 				b.SetBytes(int64(len(text)))
 				for b.Loop() {
-					for range patch.Scan(strings.NewReader(text), &patch.Options{MaxEdits: -1}) {
+					for range patch.Scan(strings.NewReader(text), &patch.Options{Path: "f", MaxEdits: -1}) {
 						continue
 					}
 				}
