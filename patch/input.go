@@ -49,13 +49,15 @@ func readerInput(r io.Reader, maxBytes int64) *input {
 
 func stringInput(text string, maxBytes int64) *input {
 	switch {
+	case int64(len(text)) > maxBytes:
+		return oversizeInput()
 	case text != "" && text[0] >= 0xEF: // as every byte order mark starts
 		return readerInput(strings.NewReader(text), maxBytes)
-	case int64(len(text)) > maxBytes:
-		return &input{number: 1, err: errTooLarge}
 	}
 	return &input{number: 1, text: text, err: io.EOF}
 }
+
+func oversizeInput() *input { return &input{number: 1, err: errTooLarge} }
 
 // fill makes the window longer, and reports whether it could.
 func (in *input) fill() bool {

@@ -6,7 +6,7 @@
 // that is malformed, stops early or mixes two formats is refused with an
 // [*edits.Error], whose text tells the model the line and the right form.
 //
-// Time is linear in the input, and memory follows the edits, not the prose.
+// Time is linear in the input. [Scan] holds one edit at a time, and no prose.
 // The package opens no file, and passes paths on as they were written.
 //
 // A cut that leaves well-formed input cannot be seen: one between two blocks,
@@ -77,11 +77,6 @@ func limit[T int | int64](n, standard, none T) T {
 func Parse(text string, o *Options) ([]edits.Edit, error) {
 	set := o.withDefaults()
 	return collect(scan(stringInput(text, set.MaxBytes), set))
-}
-
-// Read is like [Parse] for the text in r. If r fails, the error wraps r's.
-func Read(r io.Reader, o *Options) ([]edits.Edit, error) {
-	return collect(Scan(r, o))
 }
 
 // Scan yields each edit in r as soon as the input shows that it is complete,

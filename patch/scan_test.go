@@ -172,10 +172,17 @@ func TestLimitStopsEndlessInput(t *testing.T) {
 		`{"old_text": "`:              "x",
 		`{"oldLines": ["`:             "x",
 	} {
-		endless := &repeater{text: again}
-		_, err := patch.Read(io.MultiReader(strings.NewReader(start), endless), &patch.Options{MaxBytes: limit})
+		endless, o := &repeater{text: again}, &patch.Options{MaxBytes: limit}
+		_, err := patch.Read(io.MultiReader(strings.NewReader(start), endless), o)
+		if read := len(start) + endless.read; !errors.Is(err, edits.TooLarge) || read != limit+1 {
+			t.Errorf("Read of %q: %v after %d bytes; want too_large at %d", start, err, read, limit+1)
+		}
+		endless.read, err = 0, nil
+		for _, err = range patch.Scan(io.MultiReader(strings.NewReader(start), endless), o) {
+			break
+		}
 		if !errors.Is(err, edits.TooLarge) || endless.read > limit+8192 {
-			t.Errorf("%q: %v after %d bytes; want too_large at about %d", start, err, endless.read, limit)
+			t.Errorf("Scan of %q: %v after %d bytes; want too_large at about %d", start, err, endless.read, limit)
 		}
 	}
 	if _, err := patch.Parse(block, &patch.Options{MaxBytes: int64(len(block)) - 1}); !errors.Is(err, edits.TooLarge) {
@@ -231,9 +238,15 @@ func TestProseIsNotKept(t *testing.T) {
 			body := io.LimitReader(&repeater{text: again}, int64(size/len(again)*len(again)))
 			w := &heapWatch{Reader: io.MultiReader(strings.NewReader(prose.start), body, strings.NewReader("\n"+block))}
 			before := liveHeap()
-			list, err := patch.Read(w, &patch.Options{MaxBytes: -1})
-			if err != nil || len(list) == 0 {
-				t.Fatalf("Read = %d edits, %v", len(list), err)
+			var list []edits.Edit
+			for edit, err := range patch.Scan(w, &patch.Options{MaxBytes: -1}) {
+				if err != nil {
+					t.Fatal(err)
+				}
+				list = append(list, edit)
+			}
+			if len(list) == 0 {
+				t.Fatal("no edits")
 			}
 			if w.peak == 0 || w.peak > before+1<<20 {
 				t.Errorf("the heap went from %d to %d bytes", before, w.peak)

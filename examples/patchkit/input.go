@@ -23,7 +23,7 @@ func (c *command) withInput(ctx context.Context, use func(io.Reader) error) erro
 		if f, ok := c.in.(*os.File); ok && isTerminal(f) {
 			c.err.line("Reading the patch from the terminal. End it with " + endOfInput + ".")
 		}
-		return use(interruptible{ctx, c.in})
+		return use(interruptibly(ctx, c.in))
 	}
 	// Opening a named pipe waits for its writer.
 	f, err := await(ctx, func() (*os.File, error) { return os.Open(c.operand) })
@@ -31,7 +31,18 @@ func (c *command) withInput(ctx context.Context, use func(io.Reader) error) erro
 		return err
 	}
 	defer f.Close()
-	return use(interruptible{ctx, f})
+	return use(interruptibly(ctx, f))
+}
+
+// interruptibly leaves a regular file as it is: it never blocks, and the parser
+// can refuse it by its size.
+func interruptibly(ctx context.Context, r io.Reader) io.Reader {
+	if f, ok := r.(*os.File); ok {
+		if info, err := f.Stat(); err == nil && info.Mode().IsRegular() {
+			return f
+		}
+	}
+	return interruptible{ctx, r}
 }
 
 // An interruptible is a reader that fails as soon as its context ends.

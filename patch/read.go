@@ -1,0 +1,72 @@
+package patch
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"strings"
+
+	"github.com/patchkit/patchkit/edits"
+)
+
+// Read is like [Parse] for the text in r. It takes no more of r than MaxBytes
+// and one byte, and nothing of a file that is larger. If r fails, the error
+// wraps r's.
+func Read(r io.Reader, o *Options) ([]edits.Edit, error) {
+	set := o.withDefaults()
+	// Edits can take many times the memory of their text, so none is made
+	// until the text is known to fit.
+	text, err := readAtMost(r, set.MaxBytes)
+	switch {
+	case errors.Is(err, errTooLarge):
+		return collect(scan(oversizeInput(), set))
+	case err != nil:
+		return nil, fmt.Errorf("patch: reading the input: %w", err)
+	}
+	return Parse(text, o)
+}
+
+// readAtMost is io.ReadAll, but makes no second copy of input that it refuses.
+func readAtMost(r io.Reader, room int64) (string, error) {
+	if unread(r) > room {
+		return "", errTooLarge
+	}
+	var pieces []string
+	var piece bytes.Buffer
+	for {
+		piece.Reset()
+		want := min(room, 1<<20) + 1
+		n, err := piece.ReadFrom(io.LimitReader(r, want))
+		if err != nil {
+			return "", err
+		}
+		if room -= n; room < 0 {
+			return "", errTooLarge
+		}
+		if pieces = append(pieces, piece.String()); n < want {
+			return strings.Join(pieces, ""), nil
+		}
+	}
+}
+
+// unread returns the bytes left in r if it is a regular file, or else zero.
+func unread(r io.Reader) int64 {
+	f, ok := r.(interface {
+		fs.File
+		io.Seeker
+	})
+	if !ok {
+		return 0
+	}
+	info, err := f.Stat()
+	if err != nil || !info.Mode().IsRegular() {
+		return 0
+	}
+	at, err := f.Seek(0, io.SeekCurrent)
+	if err != nil {
+		return 0
+	}
+	return info.Size() - at
+}
