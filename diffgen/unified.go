@@ -25,13 +25,13 @@ func Strings(path, before, after string, o *Options) string {
 	return w.String()
 }
 
-// Step returns the diff of one step of a stream, in the form of [Unified] and
-// with the line numbers of the whole file, or "" if the step changes nothing.
-// It reads only the step's excerpt, and has no more context than that. Where
-// lines end in CR alone, the diff ends them in LF.
-func Step(step edits.Step, o *Options) string {
-	w := writer{context: o.context(), linesAbove: max(step.LinesAbove, 0)}
-	c := step.Change
+// Excerpt returns the diff of one edit of a stream, in the form of [Unified] and
+// with the line numbers of the whole file, or "" if the edit changes nothing.
+// It has no more context than e does. Where lines end in CR alone, the diff ends
+// them in LF.
+func Excerpt(e edits.Excerpt, o *Options) string {
+	w := writer{context: o.context(), linesAbove: max(e.LinesAbove, 0)}
+	c := e.Change
 	c.Before.Data, c.After.Data, _ = breakAtCR(content(c.Before), content(c.After))
 	w.change(c)
 	return w.String()

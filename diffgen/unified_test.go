@@ -81,17 +81,17 @@ func TestManySpansOnOneLine(t *testing.T) {
 
 func TestStep(t *testing.T) {
 	for name, c := range map[string]struct {
-		step edits.Step
+		step edits.Excerpt
 		want string
 	}{
-		"zero":      {edits.Step{}, ""},
-		"no change": {edits.Step{Change: edit("a\n", "a\n"), LinesAbove: 5}, ""},
-		"excerpt":   {edits.Step{Change: edit("a\r\nb\r\n", "a\r\nc\r\n"), LinesAbove: 40}, headerOfF + "@@ -41,2 +41,2 @@\n a\r\n-b\r\n+c\r\n"},
-		"CR alone":  {edits.Step{Change: edit("a\rb\r", "a\r"), LinesAbove: 9}, headerOfF + "@@ -10,2 +10 @@\n a\n-b\n"},
-		"creation": {edits.Step{Change: create(file("f", "a\n"))},
+		"zero":      {edits.Excerpt{}, ""},
+		"no change": {edits.Excerpt{Change: edit("a\n", "a\n"), LinesAbove: 5}, ""},
+		"excerpt":   {edits.Excerpt{Change: edit("a\r\nb\r\n", "a\r\nc\r\n"), LinesAbove: 40}, headerOfF + "@@ -41,2 +41,2 @@\n a\r\n-b\r\n+c\r\n"},
+		"CR alone":  {edits.Excerpt{Change: edit("a\rb\r", "a\r"), LinesAbove: 9}, headerOfF + "@@ -10,2 +10 @@\n a\n-b\n"},
+		"creation": {edits.Excerpt{Change: create(file("f", "a\n"))},
 			"diff --git a/f b/f\nnew file mode 100644\n--- /dev/null\n+++ b/f\n@@ -0,0 +1 @@\n+a\n"},
 	} {
-		if diff := cmp.Diff(c.want, diffgen.Step(c.step, nil)); diff != "" {
+		if diff := cmp.Diff(c.want, diffgen.Excerpt(c.step, nil)); diff != "" {
 			t.Errorf("%s: %s", name, diff)
 		}
 	}
@@ -113,7 +113,7 @@ func TestStepsAreDiffsOfTheWholeFile(t *testing.T) {
 				t.Fatal(err)
 			}
 			next := strings.Replace(text, e.Old, e.New, 1)
-			if diff := cmp.Diff(diffgen.Strings("f", text, next, nil), diffgen.Step(*step, nil)); diff != "" {
+			if diff := cmp.Diff(diffgen.Strings("f", text, next, nil), diffgen.Excerpt(*step, nil)); diff != "" {
 				t.Fatal(diff)
 			}
 			text = next
@@ -129,7 +129,7 @@ func TestBadSpansAreWorkedOutAgain(t *testing.T) {
 		s := &c.Spans[r.IntN(len(c.Spans))]
 		*pick(r, &s.OldStart, &s.OldEnd, &s.NewStart, &s.NewEnd) += pick(r, -1, 1, -5, 1000, math.MinInt, math.MaxInt)
 		checkHunks(t, c, nil)
-		if diffgen.Step(edits.Step{Change: c}, nil) == "" {
+		if diffgen.Excerpt(edits.Excerpt{Change: c}, nil) == "" {
 			t.Fatalf("no diff for %#v", c)
 		}
 	}

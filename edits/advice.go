@@ -176,7 +176,7 @@ func (j *job) misplaced(d *document, m miss, matches []extent) *Refusal {
 func (j *job) deletionDiffers(d *document, listed string) *Refusal {
 	has := d.seen(0, d.Len())
 	line := min(firstDifferentLine(listed, has), max(d.lineCount(), 1))
-	return j.refuse(Mismatch, fmt.Sprintf("it deletes the file and lists %s, but the file has %s, which differ from line %d on:\n%s\nIf the whole file should go, list all of its lines. Otherwise send a change that removes only some.",
+	return j.refuse(Mismatch, fmt.Sprintf("it deletes the file and lists %s, but the file has %s. The first difference is at line %d:\n%s\nIf the whole file should go, list all of its lines. Otherwise send a change that removes only some.",
 		plural(strings.Count(listed, "\n"), "line"), plural(d.lineCount(), "line"), line, d.listing(line, min(line+8, d.lineCount()), line, 900, d.baseNumber)))
 }
 

@@ -17,7 +17,7 @@ type job struct {
 
 	file, destination *entry // once they are known
 	notes             []string
-	step              *Step
+	step              *Excerpt
 	repeat            bool // the edit is a frame that has landed already
 }
 
@@ -29,7 +29,7 @@ func (r *Resolver) start(e Edit) *job {
 	return &r.job
 }
 
-func (r *Resolver) add(e Edit) (*Step, error) {
+func (r *Resolver) add(e Edit) (*Excerpt, error) {
 	if e = value(e); e == nil || r.src == nil {
 		return nil, errors.New("edits: nil edit or source")
 	}

@@ -48,6 +48,9 @@ func Resolve(src Source, list []Edit, opts *Options) (*Plan, error) {
 	if err := r.limit(len(list)); err != nil {
 		return nil, err
 	}
+	if len(list) == 0 {
+		return nil, &Error{Refusals: []*Refusal{{Kind: NoChange, Message: "There are no edits. If a change is needed, send at least one."}}}
+	}
 	r.list, r.stepping = list, false
 	r.versioned = slices.ContainsFunc(list, func(e Edit) bool { _, ok := value(e).(Frame); return ok })
 	var refusals []*Refusal
@@ -128,8 +131,9 @@ func NewResolver(src Source, opts *Options) *Resolver {
 	return r
 }
 
-// Add resolves one more edit. The step is nil for a frame that was added before.
-func (r *Resolver) Add(e Edit) (*Step, error) {
+// Add resolves one more edit, and returns what it did: nil for a frame that was
+// added before. Unlike [Resolve], it searches the file once for each text edit.
+func (r *Resolver) Add(e Edit) (*Excerpt, error) {
 	if err := r.limit(r.added + 1); err != nil {
 		return nil, err
 	}

@@ -36,7 +36,7 @@ func TestResolverEqualsResolve(t *testing.T) {
 		resolver, text := edits.NewResolver(files{"f": before}, nil), before
 		var err error
 		for i := 0; i < len(list) && err == nil; i++ {
-			var step *edits.Step
+			var step *edits.Excerpt
 			if step, err = resolver.Add(list[i]); err == nil {
 				above := strings.Join(slices.Collect(strings.Lines(text))[:step.LinesAbove], "")
 				below, ok := strings.CutPrefix(text[len(above):], step.Change.Before.Data)

@@ -28,7 +28,7 @@ type Result struct {
 }
 
 // Commit writes plan, whole or not at all. It takes the lock, which it waits for
-// until ctx ends, repeats [Root.Check], writes, and runs the steps of [Options].
+// until ctx ends, repeats [Root.DryRun], writes, and runs the steps of [Options].
 // A file whose content changed since the plan was made is [edits.Stale].
 func (r *Root) Commit(ctx context.Context, plan *edits.Plan) (*Result, error) {
 	return r.locked(ctx, func(res *Result) error { return r.commit(ctx, plan, res) })

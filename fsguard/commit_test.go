@@ -55,7 +55,7 @@ func TestShapes(t *testing.T) {
 	for name, c := range shapes {
 		t.Run(name, func(t *testing.T) {
 			onBoth(t, c.start, func(p place) {
-				p.must(p.open(Options{}).Check(p.plan(c.changes...)))
+				p.must(p.open(Options{}).DryRun(p.plan(c.changes...)))
 				p.refused(p.try(p.open(Options{Verify: []Step{fail}}), c.changes...), edits.CheckFailed)
 				p.wantAll(c.start)
 
@@ -129,7 +129,7 @@ func TestRefusedPlans(t *testing.T) {
 			onBoth(t, c.start, func(p place) {
 				c.opts.History = &History{}
 				r := p.open(c.opts)
-				p.refused(r.Check(p.plan(c.changes...)), c.want...)
+				p.refused(r.DryRun(p.plan(c.changes...)), c.want...)
 				p.refused(p.try(r, c.changes...), c.want...)
 				p.wantAll(c.start)
 			})
@@ -168,7 +168,7 @@ func TestBadArguments(t *testing.T) {
 	r := p.open(Options{})
 	_, err = r.Commit(t.Context(), nil)
 	p.refused(err, edits.NoChange)
-	p.refused(r.Check(&edits.Plan{}), edits.NoChange)
+	p.refused(r.DryRun(&edits.Plan{}), edits.NoChange)
 	_, err = r.Log()
 	p.faulted(err, "history is off")
 	p.faulted(p.undo(r, ""), "history is off")
@@ -301,7 +301,7 @@ func TestDryRunCostFollowsTheChange(t *testing.T) {
 		r, plan := p.open(Options{Checks: DefaultChecks(), MaxLines: 4}), p.plan(c)
 		var start, end runtime.MemStats
 		runtime.ReadMemStats(&start)
-		p.must(r.Check(plan))
+		p.must(r.DryRun(plan))
 		runtime.ReadMemStats(&end)
 		if used := int(end.TotalAlloc - start.TotalAlloc); used > len(c.Before.Data)/4 {
 			t.Errorf("allocated %d bytes for two lines of %d bytes", used, len(c.Before.Data))

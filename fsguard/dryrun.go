@@ -5,9 +5,9 @@ import (
 	"github.com/patchkit/patchkit/fsguard/internal/record"
 )
 
-// Check is the dry run: it refuses what [Root.Commit] would refuse before it
-// writes, and takes no lock. Call it before asking the user.
-func (r *Root) Check(plan *edits.Plan) error {
+// DryRun refuses what [Root.Commit] would refuse before it writes, and takes no
+// lock. Call it before asking the user.
+func (r *Root) DryRun(plan *edits.Plan) error {
 	_, err := r.dryRun(plan.Changes())
 	return forCaller(err)
 }

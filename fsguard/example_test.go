@@ -47,7 +47,7 @@ func Example() {
 
 	plan, err := edits.Resolve(root, replace("80", "8080"), nil)
 	check(err)
-	check(root.Check(plan))
+	check(root.DryRun(plan))
 	// A host shows the plan to its user here, holding no lock.
 	_, err = root.Commit(ctx, plan)
 	check(err)

@@ -90,12 +90,12 @@ func TestScope(t *testing.T) {
 		r := p.open(c.opts)
 		for _, name := range c.in {
 			_, err := r.Load(name)
-			p.must(errors.Join(err, r.Check(p.plan(create(name, "a")))))
+			p.must(errors.Join(err, r.DryRun(p.plan(create(name, "a")))))
 		}
 		for _, name := range c.out {
 			_, err := r.Load(name)
 			p.refused(err, edits.Denied)
-			p.refused(r.Check(p.plan(create(name, "a"))), edits.Denied)
+			p.refused(r.DryRun(p.plan(create(name, "a"))), edits.Denied)
 		}
 	}
 }

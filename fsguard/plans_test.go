@@ -32,7 +32,7 @@ func (p place) writeAndTakeBack(seed uint64, names []string) files {
 	start, r := p.tree(), p.open(Options{History: &History{}})
 	plan, list := randomPlan(r, rand.New(rand.NewPCG(seed, 0)), names)
 	what := fmt.Sprintf("seed %d, %+v", seed, list)
-	if _, refused := errors.AsType[*edits.Error](r.Check(plan)); refused { // only the guard knows if a folder ends up empty
+	if _, refused := errors.AsType[*edits.Error](r.DryRun(plan)); refused { // only the guard knows if a folder ends up empty
 		return start
 	}
 	if _, err := p.open(Options{Verify: []Step{fail}}).Commit(p.Context(), plan); !errors.Is(err, edits.CheckFailed) {

@@ -14,6 +14,7 @@ type tool int
 const (
 	plain tool = iota
 	anthropic
+	anthropicInsert
 	claudeCode
 	gemini
 	mcp
@@ -75,6 +76,8 @@ func (t tool) jsonDialect() edits.Dialect {
 	switch t {
 	case anthropic:
 		return edits.Dialect{Old: "old_str", New: "new_str", Create: "the create command"}
+	case anthropicInsert:
+		return edits.Dialect{Noun: "insertion", New: "insert_text", Create: "the create command"}
 	case claudeCode:
 		d = edits.Dialect{Old: "old_string", New: "new_string", All: "replace_all"}
 	case gemini:

@@ -205,7 +205,7 @@ func (c *call) insert() edits.Edit {
 	if c.err == nil && hunk.Lines == nil {
 		c.err = c.p.refusal(edits.NoChange, line{number: c.line}, "inserts no text", `To insert an empty line, send "\n".`)
 	}
-	return edits.Update{Path: c.p.file, Hunks: []edits.Hunk{hunk}, Dialect: c.p.dialect(wording{Edits, anthropic})}
+	return edits.Update{Path: c.p.file, Hunks: []edits.Hunk{hunk}, Dialect: c.p.dialect(wording{Edits, anthropicInsert})}
 }
 
 // operate returns the edit of an operation of the Responses API.

@@ -30,7 +30,7 @@ type settings struct {
 	patch   patch.Options
 	options tool.Options
 
-	help, version, json, yes, absolute, staged bool
+	help, version, json, yes, staged bool
 }
 
 func (s *settings) parse(args []string) error {
@@ -125,7 +125,7 @@ func (s *settings) flagSet() *flag.FlagSet {
 	guard.History = &fsguard.History{}
 	for name, value := range map[string]*bool{
 		"h": &s.help, "help": &s.help, "version": &s.version,
-		"json": &s.json, "yes": &s.yes, "staged": &s.staged, "absolute": &s.absolute,
+		"json": &s.json, "yes": &s.yes, "staged": &s.staged, "absolute": &s.options.Absolute,
 		"accept-fixes": &matching.AcceptFixes, "first-match": &matching.FirstMatch, "overwrite": &matching.Overwrite,
 		"no-check": &s.options.NoDefaultChecks, "no-sync": &guard.NoSync,
 	} {

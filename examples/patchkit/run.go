@@ -62,7 +62,7 @@ func (c *command) execute(ctx context.Context) int {
 		return c.report(tool.Report(nil, err))
 	}
 	defer c.close()
-	if c.absolute {
+	if c.options.Absolute { // for the verbs that resolve without the kit
 		c.options.Edits.Roots = c.kit.Root().Paths()
 	}
 	var res *tool.Result

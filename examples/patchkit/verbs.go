@@ -41,7 +41,7 @@ func (c *command) dryRun(ctx context.Context) (*edits.Plan, error) {
 	}
 	plan, err := edits.Resolve(c.kit.Root(), list, &c.options.Edits)
 	if err == nil {
-		err = c.kit.Root().Check(plan)
+		err = c.kit.Root().DryRun(plan)
 	}
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
@@ -55,7 +55,7 @@ func (c *command) apply(ctx context.Context) *tool.Result {
 		return tool.Report(nil, err)
 	}
 	if !c.yes {
-		return c.kit.Apply(ctx, list, &c.options.Edits)
+		return c.kit.Apply(ctx, list)
 	}
 	// With nobody to ask, the lock can be held from the first read.
 	done, err := c.kit.Root().Apply(ctx, list, &c.options.Edits)

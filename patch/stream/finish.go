@@ -56,7 +56,7 @@ func (s *Stream) finishStaged() {
 		if plan, err = s.judge.resolver.Flush(); err != nil || s.opts.Approve == nil {
 			return err
 		}
-		return s.root.Check(plan)
+		return s.root.DryRun(plan)
 	})
 	if err != nil {
 		return

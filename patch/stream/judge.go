@@ -118,7 +118,7 @@ func (j *judge) takeUnreadable(it item) error {
 
 // land resolves an edit, and writes it if the stream is live. The step is nil
 // for a frame that has landed before.
-func (j *judge) land(ctx context.Context, e edits.Edit, h hunk, names []string) (*edits.Step, error) {
+func (j *judge) land(ctx context.Context, e edits.Edit, h hunk, names []string) (*edits.Excerpt, error) {
 	for _, name := range names {
 		j.notice(name)
 		// A frame names the version that it means. Any other edit means the old one.
@@ -170,7 +170,7 @@ func (j *judge) unwritten(h hunk, plan *edits.Plan, err error) error {
 	return err
 }
 
-func (j *judge) accept(h hunk, step *edits.Step) {
+func (j *judge) accept(h hunk, step *edits.Excerpt) {
 	j.pending.answer(h.label)
 	if c := step.Change; c.Before != c.After {
 		j.touched[c.Before.Path], j.touched[c.After.Path] = true, true
@@ -179,7 +179,7 @@ func (j *judge) accept(h hunk, step *edits.Step) {
 		}
 	}
 	if j.opts.OnEvent != nil {
-		j.events = append(j.events, Event{Path: h.path, Seq: h.number, Verdict: OK, Diff: diffgen.Step(*step, nil)})
+		j.events = append(j.events, Event{Path: h.path, Seq: h.number, Verdict: OK, Diff: diffgen.Excerpt(*step, nil)})
 	}
 }
 

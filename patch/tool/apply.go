@@ -1,7 +1,6 @@
 package tool
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -9,6 +8,7 @@ import (
 	"github.com/patchkit/patchkit/edits"
 	"github.com/patchkit/patchkit/fsguard"
 	"github.com/patchkit/patchkit/internal/quote"
+	"github.com/patchkit/patchkit/patch"
 )
 
 // An Approver decides on a plan that has passed the dry run. It returns the plan
@@ -24,9 +24,23 @@ type Approver func(ctx context.Context, plan *edits.Plan) (*edits.Plan, error)
 func ApproveAll(_ context.Context, plan *edits.Plan) (*edits.Plan, error) { return plan, nil }
 
 // Apply is what every tool does with its edits: it resolves them, makes the dry
-// run, asks, and commits. Nil options are those of the kit.
-func (k *Kit) Apply(ctx context.Context, list []edits.Edit, o *edits.Options) *Result {
-	r := &review{Kit: k, list: list, options: cmp.Or(o, &k.edits)}
+// run, asks, and commits.
+func (k *Kit) Apply(ctx context.Context, list []edits.Edit) *Result {
+	return k.apply(ctx, list, &k.edits)
+}
+
+// ApplyReply is [Kit.Apply] for the edits in a model's text, in any format that
+// package patch detects.
+func (k *Kit) ApplyReply(ctx context.Context, reply string) *Result {
+	list, err := patch.Parse(reply, &patch.Options{MaxBytes: k.maxBytes, MaxEdits: k.edits.MaxEdits})
+	if err != nil {
+		return Report(nil, err)
+	}
+	return k.Apply(ctx, list)
+}
+
+func (k *Kit) apply(ctx context.Context, list []edits.Edit, o *edits.Options) *Result {
+	r := &review{Kit: k, list: list, options: o}
 	done, err := r.run(ctx)
 	if err != nil {
 		return Report(&fsguard.Result{Notes: r.notes}, err)
@@ -100,7 +114,7 @@ func (r *review) advance(ctx context.Context) (*fsguard.Result, error) {
 // try commits the approved plan, or makes the dry run if there is none.
 func (r *review) try(ctx context.Context) (*fsguard.Result, error) {
 	if r.approved == nil {
-		return nil, r.root.Check(r.proposed)
+		return nil, r.root.DryRun(r.proposed)
 	}
 	return r.root.Commit(ctx, r.approved)
 }

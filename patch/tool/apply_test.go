@@ -44,13 +44,30 @@ func TestNobodyIsAskedAboutAPlanThatFailsTheDryRun(t *testing.T) {
 	outcome(t, p.replace("v.json", "]", ""), edits.CheckFailed)
 }
 
+func TestAbsolutePathsAreTheHostsChoice(t *testing.T) {
+	p := newProject(t, tree{"f": "a\n"}, tool.ApproveAll, &tool.Options{Absolute: true})
+	outcome(t, p.replace("/elsewhere/f", "a", "b"), edits.BadPath, "/elsewhere/f")
+	outcome(t, p.replace("/work/f", "a", "b"), "", "Edited f")
+	p.holds(tree{"f": "b\n"})
+}
+
+func TestAReplyKeepsToTheKitsLimitAndApprover(t *testing.T) {
+	const reply = "f\n<<<<<<< SEARCH\na\n=======\nb\n>>>>>>> REPLACE\n"
+	no := func(context.Context, *edits.Plan) (*edits.Plan, error) { return nil, errors.New("not now") }
+	p := newProject(t, tree{"f": "a\n"}, no, &tool.Options{MaxBytes: int64(len(reply))})
+	outcome(t, p.ApplyReply(t.Context(), reply), edits.Declined, "not now")
+	outcome(t, p.ApplyReply(t.Context(), reply+"\n"), edits.TooLarge, "limit")
+	outcome(t, p.ApplyReply(t.Context(), "[]"), edits.NoChange, "There are no edits")
+	p.holds(tree{"f": "a\n"})
+}
+
 func TestCancellationIsForTheHost(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	p := newProject(t, tree{"f": "a\n"}, func(_ context.Context, plan *edits.Plan) (*edits.Plan, error) {
 		cancel()
 		return plan, nil
 	}, nil)
-	r := p.Apply(ctx, []edits.Edit{edits.Replace{Path: "f", Old: "a", New: "b"}}, nil)
+	r := p.Apply(ctx, []edits.Edit{edits.Replace{Path: "f", Old: "a", New: "b"}})
 	if r.OK || len(r.Refusals) > 0 || !errors.Is(r.Err, context.Canceled) || r.Message == "" {
 		t.Errorf("got %+v", r)
 	}
@@ -94,7 +111,7 @@ func TestAFileThatChangesWhileTheUserDecides(t *testing.T) {
 				// This would wait for good if a lock were held.
 				return plan, p.Root().WriteFile(ctx, "f", []byte(c.byHand), 0o644)
 			}, nil)
-			outcome(t, p.Apply(t.Context(), []edits.Edit{c.edit}, nil), c.refusal)
+			outcome(t, p.Apply(t.Context(), []edits.Edit{c.edit}), c.refusal)
 			equal(t, "questions", c.asked, asked)
 			equal(t, "file", c.want, p.tree()["f"])
 		})
@@ -173,7 +190,7 @@ func TestResult(t *testing.T) {
 	r := p.Apply(t.Context(), []edits.Edit{
 		edits.Replace{Path: "e", Old: "2\n", New: "a\nb\n"}, edits.Replace{Path: "e", Old: "4\n"},
 		edits.Rename{From: "r", To: "s"}, edits.Delete{Path: "d"}, edits.Create{Path: "c", Text: "c\n"},
-	}, nil)
+	})
 	for i, f := range r.Files {
 		if f.Action != tool.Created {
 			equal(t, "backup", start[f.Path]+start[f.From], string(must(afero.ReadFile(p.files, "/work/"+f.Backup))))

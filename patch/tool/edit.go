@@ -22,6 +22,6 @@ func (k *Kit) Edit() Tool {
 		optional(integer("line", "Null, unless old_text occurs several times: then the line, from 1, where the one you mean starts, as the file was before this call.")),
 	)))
 	return newTool("edit", description, arguments, k.maxBytes, func(ctx context.Context, c call) *Result {
-		return k.applyText(ctx, string(c.raw), patch.Edits, nil)
+		return k.applyText(ctx, string(c.raw), patch.Edits, &k.edits)
 	})
 }

@@ -55,6 +55,22 @@ func ExampleNew() {
 	// true {"retries": 5}
 }
 
+func ExampleKit_ApplyReply() {
+	kit, err := tool.New(afero.NewMemMapFs(), "/", tool.ApproveAll, nil)
+	if err != nil {
+		log.Fatal(err)
+	}
+	result := kit.ApplyReply(context.Background(), `I will add the list.
+
+--- /dev/null
++++ b/todo.txt
+@@ -0,0 +1 @@
++write tests
+`)
+	fmt.Println(result.Message)
+	// Output: Created todo.txt (+1 -0).
+}
+
 func ExampleApprover() {
 	approve := func(_ context.Context, plan *edits.Plan) (*edits.Plan, error) {
 		return diffgen.Select(plan, func(part diffgen.Part) bool {

@@ -22,7 +22,11 @@ type Options struct {
 	// Edits relaxes the matching. Its Overwrite alone lets a tool create a file
 	// over one that has content.
 	Edits edits.Options
-	// MaxBytes limits the arguments of a call. Zero means 64 MiB, and negative no limit.
+	// Absolute lets every path be absolute, if it is under the root. Otherwise
+	// only the tools whose models expect that take one.
+	Absolute bool
+	// MaxBytes limits a reply or the arguments of a call. Zero means 64 MiB, and
+	// negative no limit.
 	MaxBytes int64
 }
 
@@ -61,10 +65,14 @@ func New(fsys afero.Fs, dir string, approve Approver, o *Options) (*Kit, error) 
 	}
 	k := &Kit{root: root, approve: approve, edits: o.Edits, maxBytes: cmp.Or(o.MaxBytes, 64<<20), turn: make(chan struct{}, 1)}
 	k.edits.Roots = slices.Clone(k.edits.Roots)
+	if o.Absolute {
+		k.edits = *k.absolute()
+	}
 	return k, nil
 }
 
-// Root returns the guarded folder, for undo, the log and streams.
+// Root returns the guarded folder, for undo, the log and streams. What is written
+// through it does not pass the kit's approver: a stream has its own.
 func (k *Kit) Root() *fsguard.Root { return k.root }
 
 // Close releases the folder.

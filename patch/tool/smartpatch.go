@@ -36,7 +36,7 @@ func (k *Kit) SmartPatch() Tool {
 		if err != nil {
 			return Report(nil, err)
 		}
-		return k.Apply(ctx, list, nil)
+		return k.Apply(ctx, list)
 	})
 }
 
@@ -77,7 +77,7 @@ func SmartPatchIn(first *Kit, more ...*Kit) Tool {
 				list[i] = update
 			}
 		}
-		r := k.Apply(ctx, list, nil)
+		r := k.Apply(ctx, list)
 		if inKit != name {
 			r.Message += "\nThe paths above count from " + quote.Path(k.folder()) + `, not from "rootDirectory".`
 		}

@@ -55,7 +55,7 @@ func (k *Kit) applyText(ctx context.Context, text string, format patch.Format, o
 	if err != nil {
 		return Report(nil, err)
 	}
-	return k.Apply(ctx, list, o)
+	return k.apply(ctx, list, o)
 }
 
 func refuse(kind edits.Kind, path, message string) *Result {

@@ -6,9 +6,9 @@ import (
 	"github.com/patchkit/patchkit/internal/align"
 )
 
-// A Step is what one edit did. Its Change is an excerpt: the data holds only
-// the changed lines and at least three on either side, decoded.
-type Step struct {
+// An Excerpt is what one edit did. The data of its Change holds only the changed
+// lines and at least three on either side, decoded.
+type Excerpt struct {
 	Change Change
 	// LinesAbove is the number of the file's lines before the excerpt.
 	LinesAbove int
@@ -25,7 +25,7 @@ func (j *job) excerpt(e *entry, a action) {
 		return
 	}
 	file := File{Path: e.before.Path, Exists: true, Mode: e.now.mode}
-	j.step = &Step{Change: Change{Before: file, After: file}}
+	j.step = &Excerpt{Change: Change{Before: file, After: file}}
 	if len(a.splices) == 0 {
 		return
 	}
@@ -47,7 +47,7 @@ func (j *job) excerpt(e *entry, a action) {
 
 func (j *job) wholeStep(before, after File) {
 	if j.stepping {
-		j.step = &Step{Change: Change{Before: before, After: after, Spans: align.Narrow[Span](before.Data, after.Data)}}
+		j.step = &Excerpt{Change: Change{Before: before, After: after, Spans: align.Narrow[Span](before.Data, after.Data)}}
 	}
 }
 
