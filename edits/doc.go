@@ -7,9 +7,9 @@
 // text shows the model the file's lines and, where it is safe, the edit to send.
 //
 // Resolving costs about one pass over each file and one copy of it, however
-// many edits there are. A [Resolver] cannot see the edits to come, so it pays
-// one search for each, except for frames. Refusals are explained within a fixed
-// budget that success never touches.
+// many edits there are. A [Resolver] cannot see the edits to come, so it pays a
+// search for each old text that holds no rare whole line. Refusals are explained
+// within a fixed budget that success never touches.
 //
 // The promise ends at the text: a match that is unique is taken to be the one
 // that was meant. What may be read is up to the [Source], and a file can change

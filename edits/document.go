@@ -19,11 +19,11 @@ type document struct {
 	blurred  bool  // its lines can no longer be traced exactly
 	invalid  *bool // whether the file is not UTF-8, once that has mattered
 
-	scanned  int             // the work of the searches since the index was last considered
-	upcoming func() []string // the patterns that are still to be searched for
-	index    *index
-	scratch  []byte
-	history  *history // nil unless frames may come
+	upcoming          func() []string // the patterns that are still to be searched for
+	streamed          bool            // those are the present edit's alone
+	byPattern, byLine lazyIndex
+	scratch           []byte
+	history           *history // nil unless frames may come
 }
 
 // A tail says how a document ends.
@@ -91,7 +91,8 @@ func (d *document) crlfAt(pos int) bool {
 
 func (d *document) splice(s rope.Splice) {
 	lo, hi := d.Apply(s)
-	d.index.update(d, s, lo, hi)
+	d.byPattern.update(d, s, lo, hi)
+	d.byLine.update(d, s, lo, hi)
 	d.history.record(s)
 }
 

@@ -101,7 +101,7 @@ func (j *job) document(e *entry) (*document, error) {
 		e.now.doc = j.newDocument(text, c)
 	}
 	if e.now.doc.upcoming == nil {
-		e.now.doc.upcoming = j.upcoming // j is always the present job
+		e.now.doc.upcoming, e.now.doc.streamed = j.upcoming, j.list == nil // j is always the present job
 	}
 	return e.now.doc, nil
 }

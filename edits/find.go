@@ -34,7 +34,7 @@ func (d *document) find(p pattern, within extent, found func(extent) bool) {
 	if within.end-within.start < len(s.text) {
 		return
 	}
-	if places, ok := d.narrow(p.text, s.reach, within); ok {
+	if places, ok := d.narrow(p, s.reach, within); ok {
 		s.finder.Init(s.text, len(places)*s.reach)
 		for _, place := range places {
 			if !s.scan(place, found) {
@@ -131,11 +131,14 @@ func (s *scanner) scan(within extent, found func(extent) bool) bool {
 			search.Each(&s.finder, s.dropCRs(window), hit)
 			s.scratch = window
 		}
-		if s.scanned += next - from; !direct {
-			s.scanned += 31 * (next - from) // it walked pieces, and copied them
+		work := next - from
+		if !direct {
+			work *= 32 // it walked pieces, and copied them
 		} else if len(s.text) < 32 {
-			s.scanned += 3 * (next - from) // it could skip little
+			work *= 4 // it could skip little
 		}
+		s.byPattern.scanned += work
+		s.byLine.scanned += work
 		if !more {
 			return false
 		}

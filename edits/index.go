@@ -3,6 +3,7 @@ package edits
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/patchkit/patchkit/internal/rope"
 	"github.com/patchkit/patchkit/internal/search"
@@ -15,27 +16,64 @@ type index struct {
 	// origins is the document's rope, or one of the index's own, on a later base.
 	origins  *rope.Rope
 	patience int // the work, in searches of the file, after which it is built again
-	keys     *search.Keys
+	keys     keys
 	places   [][]extent // by key
 	common   int        // a key with this many places narrows nothing
 	buffer   []byte
 }
 
+// keys are pieces of text that a pattern cannot occur without.
+type keys interface {
+	Len() int
+	Of(pattern string, use func(id int))
+	Scan(text []byte, hit func(id, at int))
+}
+
+// A lazyIndex is built once searching has cost as much.
+type lazyIndex struct {
+	*index
+	scanned int // the work of the searches since it was last considered
+}
+
 const (
-	// indexAfter is about what an index costs, in plain searches of the file.
-	indexAfter = 32
+	// indexAfter is about what an index of patterns costs, in plain searches of
+	// the file. One of lines costs more, and as much memory as the file.
+	indexAfter     = 32
+	lineIndexAfter = 256
 	// keyReach is the most bytes that a key can span, with CRLF endings.
 	keyReach = 2 * search.MaxKey
 )
 
-// narrow returns the ranges of within, in order, that can hold text. It gives
-// up if searching all of within is as good.
-func (d *document) narrow(text string, reach int, within extent) ([]extent, bool) {
+// narrow returns the ranges of within, in order, that can hold p. It gives up if
+// searching all of within is as good.
+func (d *document) narrow(p pattern, reach int, within extent) ([]extent, bool) {
 	if within.end-within.start < 4096+4*reach {
 		return nil, false
 	}
-	d.reindex()
-	x := d.index
+	if d.upcoming != nil && d.byPattern.due(d, indexAfter) {
+		if patterns := d.upcoming(); len(patterns) > indexAfter {
+			d.byPattern.build(d, search.NewKeys(patterns), indexAfter)
+		}
+	}
+	if places, ok := d.byPattern.find(p.text, reach, within); ok || !d.streamed || !strings.Contains(p.text, "\n") {
+		return union(places), ok
+	}
+	// A stream's later patterns are not known, but most hold a whole line.
+	if d.byLine.due(d, lineIndexAfter) {
+		d.byLine.build(d, search.NewLines(d.Len()), lineIndexAfter)
+	}
+	if p.wholeLines {
+		p.text = "\n" + p.text
+	}
+	places, ok := d.byLine.find(p.text, reach, within)
+	if ok && within.start <= len(bom) { // a mark is part of the first line's key
+		places = append(places, extent{within.start, len(bom) + reach})
+	}
+	return union(places), ok
+}
+
+// find returns the ranges around the rarest key of text, if that is rare enough.
+func (x *index) find(text string, reach int, within extent) ([]extent, bool) {
 	if x == nil {
 		return nil, false
 	}
@@ -47,14 +85,14 @@ func (d *document) narrow(text string, reach int, within extent) ([]extent, bool
 			rarest, fewest, known = x.places[id], n, true
 		}
 	})
-	places := make([]extent, 0, len(rarest))
+	places := make([]extent, 0, len(rarest)+1)
 	for _, origin := range rarest {
 		from, to := x.origins.Extent(origin.start, origin.end)
 		if from, to = max(from-reach, within.start), min(to+reach+1, within.end); from < to {
 			places = append(places, extent{from, to})
 		}
 	}
-	return union(places), known
+	return places, known
 }
 
 func union(ranges []extent) []extent {
@@ -70,30 +108,34 @@ func union(ranges []extent) []extent {
 	return joined
 }
 
-// reindex builds an index once searching has cost as much. If searching still
-// costs as much, the edits are at work in text that they added, which all stands
-// for one place in the base; the present text then becomes the index's base.
-func (d *document) reindex() {
-	patience := indexAfter
-	if d.index != nil {
-		patience = d.index.patience
+// due reports whether it is time to build, and if so starts counting again.
+func (l *lazyIndex) due(d *document, patience int) bool {
+	if l.index != nil {
+		patience = l.patience
 	}
-	if d.upcoming == nil || d.scanned <= patience*d.Len() {
-		return
+	if l.scanned <= patience*d.Len() {
+		return false
 	}
-	d.scanned = 0
-	if patterns := d.upcoming(); len(patterns) > indexAfter {
-		origins := d.Rope
-		if d.index != nil || d.Len() > 2*len(d.Base()) {
-			origins = rope.New(d.Slice(0, d.Len()))
-		}
-		d.index = newIndex(d, origins, patterns)
-		d.index.patience = patience + patience/4
-	}
+	l.scanned = 0
+	return true
 }
 
-func newIndex(d *document, origins *rope.Rope, patterns []string) *index {
-	keys := search.NewKeys(patterns)
+// build makes the index. If there is one and searching still cost as much, the
+// edits are at work in text that they added, which all stands for one place in
+// the base; the present text then becomes the index's base.
+func (l *lazyIndex) build(d *document, keys keys, patience int) {
+	origins := d.Rope
+	if l.index != nil {
+		patience = l.patience
+	}
+	if l.index != nil || d.Len() > 2*len(d.Base()) {
+		origins = rope.New(d.Slice(0, d.Len()))
+	}
+	l.index = newIndex(d, origins, keys)
+	l.patience = patience + patience/4
+}
+
+func newIndex(d *document, origins *rope.Rope, keys keys) *index {
 	x := &index{origins: origins, keys: keys, places: make([][]extent, keys.Len()), common: max(16, d.Len()/8192)}
 	const window = 1 << 16
 	for from := 0; from < d.Len(); from += window {

@@ -45,7 +45,7 @@ func (r *Resolver) add(e Edit) (*Excerpt, error) {
 			f.notes = append(f.notes, j.notes...)
 		}
 		if r.list == nil && f.now != nil && f.now.doc != nil {
-			f.now.doc.index, f.now.doc.scanned = nil, 0 // it knew only this edit
+			f.now.doc.byPattern = lazyIndex{} // it knew only this edit
 		}
 	}
 	if !r.stepping || j.repeat {

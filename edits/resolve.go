@@ -132,7 +132,7 @@ func NewResolver(src Source, opts *Options) *Resolver {
 }
 
 // Add resolves one more edit, and returns what it did: nil for a frame that was
-// added before. Unlike [Resolve], it searches the file once for each text edit.
+// added before. Old text that holds no whole line costs a search of the file.
 func (r *Resolver) Add(e Edit) (*Excerpt, error) {
 	if err := r.limit(r.added + 1); err != nil {
 		return nil, err

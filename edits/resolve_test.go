@@ -54,6 +54,53 @@ func TestResolverEqualsResolve(t *testing.T) {
 	})
 }
 
+// Enough edits for the index of lines to be built, and then used.
+func TestLongStreamEqualsNaive(t *testing.T) {
+	seeded(t, 12, func(t *testing.T, r *rand.Rand) {
+		lines := someLines(r, 1500, 2000)
+		for i := 0; i < len(lines); i += 7 {
+			lines[i] = strings.Repeat(fmt.Sprint(i, "-"), 10+r.IntN(12)) // around the length of a key
+		}
+		text, f := join(append(lines, "the", "end")), someForm(r)
+		f.utf16 = false
+		tree := files{"f": f.save(r, text)}
+		resolver := edits.NewResolver(tree, nil)
+		flush := func() {
+			plan, err := resolver.Flush()
+			if err != nil {
+				t.Fatal(err)
+			}
+			tree["f"] = plan.Changes()[0].After.Data
+		}
+		for i := range 500 {
+			e := someReplace(r, text, 2000)
+			if i%50 == 49 {
+				first, _, _ := strings.Cut(text, "\n")
+				e = edits.Replace{Path: "f", Old: first + "\n", New: fmt.Sprint("first ", i, "\n"), WholeLines: true}
+			}
+			after, want := naiveReplace(text, e)
+			if want == "" && !strings.HasSuffix(after, "\nthe\nend\n") || len(after) > len(text)+1000 {
+				continue
+			}
+			if _, err := resolver.Add(e); kindOf(err) != want && (want != edits.NotFound || kindOf(err) != edits.AlreadyApplied) {
+				t.Fatalf("edit %d, %#v: got %v, want %q", i, e, err, want)
+			}
+			if want == "" {
+				text = after
+			}
+			if i == 400 {
+				flush()
+			}
+		}
+		if flush(); f.eol == "" {
+			f.eol, tree["f"] = "\n", dropCRs(tree["f"], false)
+		}
+		if diff := cmp.Diff(f.save(r, text), tree["f"]); diff != "" {
+			t.Errorf("(-want +got):\n%s", diff)
+		}
+	})
+}
+
 func kindOf(err error) edits.Kind {
 	if r, ok := errors.AsType[*edits.Refusal](err); ok {
 		return r.Kind

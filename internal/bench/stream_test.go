@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha1"
+	"encoding/json"
 	"fmt"
 	"io"
 	"math/rand/v2"
@@ -134,15 +135,36 @@ func BenchmarkStreamLatency(b *testing.B) {
 func BenchmarkStreamScale(b *testing.B) {
 	side := func(name string, kilobytes int) Side {
 		f := newFramed(b, kilobytes, false)
-		response := bytes.Join(f.frames, nil)
-		return Side{name, func() {
-			f.stage(b, f.after, func() {}, func(s *stream.Stream) error {
-				_, err := s.ReadFrom(bytes.NewReader(response))
-				return err
-			})
-		}}
+		return f.side(b, name, bytes.Join(f.frames, nil))
 	}
 	Ratio(b, side("large", 10_000), side("small", 1_000))
+}
+
+// BenchmarkStreamBlocks is BenchmarkStreamScale for blocks, which name no line
+// and must each be searched for. Goal: large/small at most 15.
+func BenchmarkStreamBlocks(b *testing.B) {
+	side := func(name string, kilobytes int) Side {
+		f := newFramed(b, kilobytes, false)
+		var response []byte
+		for _, frame := range f.frames {
+			var lines struct{ OldLines, NewLines []string }
+			if err := json.Unmarshal(frame, &lines); err != nil {
+				b.Fatal(err)
+			}
+			response = fmt.Appendf(response, "%s\n<<<<<<< SEARCH\n%s\n=======\n%s\n>>>>>>> REPLACE\n", jobPath, lines.OldLines[0], lines.NewLines[0])
+		}
+		return f.side(b, name, response)
+	}
+	Ratio(b, side("large", 10_000), side("small", 1_000))
+}
+
+func (f framed) side(b *testing.B, name string, response []byte) Side {
+	return Side{name, func() {
+		f.stage(b, f.after, func() {}, func(s *stream.Stream) error {
+			_, err := s.ReadFrom(bytes.NewReader(response))
+			return err
+		})
+	}}
 }
 
 // BenchmarkStreamProse stages four blocks in 1 GB of prose, and samples the heap,
