@@ -18,35 +18,36 @@ func Read(r io.Reader, o *Options) ([]edits.Edit, error) {
 	set := o.withDefaults()
 	// Edits can take many times the memory of their text, so none is made
 	// until the text is known to fit.
-	text, err := readAtMost(r, set.MaxBytes)
+	held, err := hold(r, set.MaxBytes)
 	switch {
 	case errors.Is(err, errTooLarge):
 		return collect(scan(oversizeInput(), set))
 	case err != nil:
 		return nil, fmt.Errorf("patch: reading the input: %w", err)
 	}
-	return Parse(text, o)
+	return collect(Scan(held, o))
 }
 
-// readAtMost is io.ReadAll, but makes no second copy of input that it refuses.
-func readAtMost(r io.Reader, room int64) (string, error) {
+// hold reads all of r, if that fits in room. It keeps pieces, which need no
+// second copy and are let go as they are read again.
+func hold(r io.Reader, room int64) (io.Reader, error) {
 	if unread(r) > room {
-		return "", errTooLarge
+		return nil, errTooLarge
 	}
-	var pieces []string
+	var pieces []io.Reader
 	var piece bytes.Buffer
 	for {
 		piece.Reset()
 		want := min(room, 1<<20) + 1
 		n, err := piece.ReadFrom(io.LimitReader(r, want))
 		if err != nil {
-			return "", err
+			return nil, err
 		}
 		if room -= n; room < 0 {
-			return "", errTooLarge
+			return nil, errTooLarge
 		}
-		if pieces = append(pieces, piece.String()); n < want {
-			return strings.Join(pieces, ""), nil
+		if pieces = append(pieces, strings.NewReader(piece.String())); n < want {
+			return io.MultiReader(pieces...), nil
 		}
 	}
 }
