@@ -136,6 +136,19 @@ func eachLinear[T string | []byte](f *Finder, text T, from int, found func(int) 
 	}
 	borders, n := f.borders, int32(0)
 	for i := from; i < len(text); i++ {
+		if n == 0 {
+			for i < len(text) && text[i] != pattern[0] {
+				i++
+			}
+		} else if n >= 8 && text[i] != pattern[n] {
+			// While the text keeps a period that the pattern breaks here, each
+			// repeat leads back to this state.
+			period := int(n - borders[n])
+			i += repeats(text, i, period) * period
+		}
+		if i == len(text) {
+			break
+		}
 		if n = extend(pattern, borders, n, text[i]); int(n) == len(pattern) {
 			if !found(i + 1 - len(pattern)) {
 				return false
@@ -144,6 +157,15 @@ func eachLinear[T string | []byte](f *Finder, text T, from int, found func(int) 
 		}
 	}
 	return true
+}
+
+// repeats returns how often, at least, the period bytes before at come again there.
+func repeats[T string | []byte](text T, at, period int) int {
+	end := at
+	for end+8 <= len(text) && word(text, end) == word(text, end-period) {
+		end += 8
+	}
+	return (end - at) / period
 }
 
 // extend returns how much of pattern is matched once c follows its first n bytes.

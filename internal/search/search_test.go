@@ -28,7 +28,7 @@ func TestEachFindsEveryOccurrence(t *testing.T) {
 		text := repetitive(r, 1+r.IntN(3000))
 		from := r.IntN(len(text))
 		pattern := text[from:min(from+1+r.IntN(400), len(text))] + strings.Repeat("a", r.IntN(2))
-		var want, got, gotBytes []int
+		var want, got, gotBytes, gotLinear []int
 		for i := range text {
 			if strings.HasPrefix(text[i:], pattern) {
 				want = append(want, i)
@@ -38,8 +38,9 @@ func TestEachFindsEveryOccurrence(t *testing.T) {
 		f.Init(pattern, r.IntN(1<<17))
 		Each(&f, text, func(at int) bool { got = append(got, at); return true })
 		Each(&f, []byte(text), func(at int) bool { gotBytes = append(gotBytes, at); return true })
-		if !slices.Equal(want, got) || !slices.Equal(want, gotBytes) {
-			t.Fatalf("%q in %q:\n%s%s", pattern, text, cmp.Diff(want, got), cmp.Diff(want, gotBytes))
+		eachLinear(&f, text, 0, func(at int) bool { gotLinear = append(gotLinear, at); return true })
+		if !slices.Equal(want, got) || !slices.Equal(want, gotBytes) || !slices.Equal(want, gotLinear) {
+			t.Fatalf("%q in %q:\n%s%s%s", pattern, text, cmp.Diff(want, got), cmp.Diff(want, gotBytes), cmp.Diff(want, gotLinear))
 		}
 	}
 }
