@@ -18,15 +18,25 @@ const classes = 7
 // MaxKey. Whatever part of it is rare is then in some key.
 type Keys struct {
 	gear   [256]uint64
-	ids    map[uint64]int
+	slots  []slot // open addressing: a map costs a second cache miss for each hit
+	count  int
 	used   [classes]bool
 	filter []uint64 // a bit set in front of ids
 	shift  int
 }
 
+// A slot is a key's hash and its id plus one, or else zero.
+type slot struct{ hash, id uint32 }
+
 // NewKeys returns the keys of patterns.
 func NewKeys(patterns []string) *Keys {
-	k := &Keys{ids: make(map[uint64]int, 2*len(patterns))}
+	k, most := &Keys{}, 0
+	for _, pattern := range patterns {
+		most += len(pattern)/MaxKey + 2
+	}
+	size := bits.Len(uint(most))
+	k.slots = make([]slot, 1<<size+1<<size/2)
+	k.filter, k.shift = make([]uint64, 1<<size), max(64-size-6, 32)
 	for i := range k.gear {
 		x := uint64(i+1) * mixer
 		x = (x ^ x>>30) * 0xBF58476D1CE4E5B9
@@ -35,30 +45,41 @@ func NewKeys(patterns []string) *Keys {
 	}
 	for _, pattern := range patterns {
 		k.tiles(pattern, func(class int, hash uint64) {
-			if _, ok := k.ids[hash]; !ok {
-				k.ids[hash], k.used[class] = len(k.ids), true
+			s := k.slot(hash)
+			if s.id == 0 {
+				k.count++
+				*s = slot{uint32(hash >> 32), uint32(k.count)}
 			}
+			bit := hash >> k.shift
+			k.filter[bit/64] |= 1 << (bit % 64)
+			k.used[class] = true
 		})
 	}
-	size := bits.Len(uint(len(k.ids))) + 6
-	k.filter, k.shift = make([]uint64, 1<<size/64), 64-size
-	for hash := range k.ids {
-		bit := hash >> k.shift
-		k.filter[bit/64] |= 1 << (bit % 64)
-	}
 	return k
+}
+
+// slot returns the slot that has hash, or the free one where it belongs.
+func (k *Keys) slot(hash uint64) *slot {
+	for i := int(hash >> 32 * uint64(len(k.slots)) >> 32); ; i++ {
+		if i == len(k.slots) {
+			i = 0
+		}
+		if s := &k.slots[i]; s.id == 0 || s.hash == uint32(hash>>32) {
+			return s
+		}
+	}
 }
 
 const mixer = 0x9E3779B97F4A7C15
 
 // Len returns the number of keys. Their ids count from 0.
-func (k *Keys) Len() int { return len(k.ids) }
+func (k *Keys) Len() int { return k.count }
 
 // Of calls use with the id of each key in the set that pattern has.
 func (k *Keys) Of(pattern string, use func(id int)) {
 	k.tiles(pattern, func(class int, hash uint64) {
-		if id, ok := k.ids[hash]; ok && k.used[class] {
-			use(id)
+		if id := k.slot(hash).id; id > 0 && k.used[class] {
+			use(int(id) - 1)
 		}
 	})
 }
@@ -94,8 +115,8 @@ func (k *Keys) Scan(text []byte, hit func(id, at int)) {
 			}
 			h = h*step + k.gear[c]
 			if bit := h * mixer >> shift; filter[bit/64]&(1<<(bit%64)) != 0 {
-				if id, ok := k.ids[h*mixer]; ok {
-					hit(id, i)
+				if id := k.slot(h * mixer).id; id > 0 {
+					hit(int(id)-1, i)
 				}
 			}
 		}
