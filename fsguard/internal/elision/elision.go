@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 )
 
@@ -32,8 +33,10 @@ const (
 	tail    = `(?: (?:here|below|above|for brevity))?`
 )
 
-func anyOf(forms ...string) *regexp.Regexp {
-	return regexp.MustCompile(`^(?:` + strings.Join(forms, "|") + `)$`)
+// anyOf compiles on first use: these take milliseconds, which every program that
+// imports fsguard would pay at its start.
+func anyOf(forms ...string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:` + strings.Join(forms, "|") + `)$`) })
 }
 
 var (
@@ -81,7 +84,7 @@ func Is(line string) bool {
 	sentence := strings.Trim(strings.Join(words, " "), " .-")
 	bare := strings.Trim(line, " \t()[]{}<>*-\"")
 	hasDots := strings.HasPrefix(bare, "...") || strings.HasSuffix(bare, "...")
-	return plain.MatchString(sentence) || hasDots && dotted.MatchString(sentence)
+	return plain().MatchString(sentence) || hasDots && dotted().MatchString(sentence)
 }
 
 // cues are words of which every form has one. They spare most lines the regular expressions.
