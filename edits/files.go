@@ -12,9 +12,6 @@ import (
 	"github.com/patchkit/patchkit/internal/rope"
 )
 
-// maxLinks is how many links a name may lead through, as on Linux.
-const maxLinks = 40
-
 func (j *job) clean(name string) (string, error) {
 	clean, err := pathname.Clean(name, j.opts.Roots...)
 	if err != nil {
@@ -31,7 +28,7 @@ func (j *job) clean(name string) (string, error) {
 // follow returns the entry that the edit's path leads to, through any links.
 func (j *job) follow() (*entry, error) {
 	name := j.name
-	for range maxLinks {
+	for range pathname.MaxLinks {
 		e, err := j.lookup(name)
 		if err != nil {
 			return nil, err

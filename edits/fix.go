@@ -3,10 +3,8 @@ package edits
 import (
 	"bytes"
 	"encoding/json"
-	"fmt"
 	"strings"
 	"unicode"
-	"unicode/utf16"
 	"unicode/utf8"
 
 	"github.com/patchkit/patchkit/internal/quote"
@@ -70,15 +68,7 @@ func jsonString(s string) string {
 	encoder := json.NewEncoder(&encoded)
 	encoder.SetEscapeHTML(false)
 	_ = encoder.Encode(s) // a string always encodes
-	var b strings.Builder
-	for _, r := range strings.TrimSuffix(encoded.String(), "\n") {
-		if unicode.IsPrint(r) && !unicode.Is(unicode.Mn, r) {
-			b.WriteRune(r)
-			continue
-		}
-		for _, unit := range utf16.AppendRune(nil, r) {
-			fmt.Fprintf(&b, `\u%04x`, unit)
-		}
-	}
-	return b.String()
+	return quote.JSON(strings.TrimSuffix(encoded.String(), "\n"), func(r rune) bool {
+		return unicode.IsPrint(r) && !unicode.Is(unicode.Mn, r)
+	})
 }

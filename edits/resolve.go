@@ -160,7 +160,7 @@ func (r *Resolver) Flush() (*Plan, error) {
 // a pending rename ties to it. Refresh returns the paths of those files.
 func (r *Resolver) Refresh(name string) (forgotten []string) {
 	name, _ = pathname.Clean(name, r.opts.Roots...)
-	for range maxLinks {
+	for range pathname.MaxLinks {
 		e := r.entries[name]
 		if e == nil {
 			break

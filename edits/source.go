@@ -7,6 +7,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/patchkit/patchkit/internal/pathname"
 	"github.com/patchkit/patchkit/internal/quote"
 )
 
@@ -93,7 +94,7 @@ func (s fsSource) resolve(name string) (string, error) {
 			if err != nil {
 				return "", err
 			}
-			if links++; links > maxLinks || path.IsAbs(target) {
+			if links++; links > pathname.MaxLinks || path.IsAbs(target) {
 				return "", refuse(BadPath, leaves)
 			}
 			rest = target + "/" + more

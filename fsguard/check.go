@@ -12,6 +12,7 @@ import (
 
 	"github.com/patchkit/patchkit/edits"
 	"github.com/patchkit/patchkit/fsguard/internal/tree"
+	"github.com/patchkit/patchkit/internal/align"
 	"github.com/patchkit/patchkit/internal/quote"
 )
 
@@ -71,7 +72,7 @@ func parseJSON(text string) *flaw {
 func linesUpTo(text string, offset int) string {
 	const shown, width = 3, 160
 	offset = max(min(offset, len(text)-1), 0)
-	start := strings.LastIndexByte(text[:offset], '\n') + 1
+	start := align.LineStart(text, offset)
 	number := strings.Count(text[:start], "\n") + 1
 	line, _, _ := strings.Cut(text[start:], "\n")
 	if skip := offset - start - width/2; len(line) > width && skip > 0 {
@@ -84,7 +85,7 @@ func linesUpTo(text string, offset int) string {
 			return strings.TrimSuffix(quoted, "\n")
 		}
 		end := start - 1
-		start = strings.LastIndexByte(text[:end], '\n') + 1
+		start = align.LineStart(text, end)
 		line = text[start:end]
 	}
 }

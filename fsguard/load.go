@@ -17,20 +17,23 @@ func (r *Root) Load(name string) (edits.File, error) {
 	return f, forCaller(err)
 }
 
-// rereads is how often a file is looked up anew if it is replaced as it is opened.
-const rereads = 100
+// rereading repeats read, up to a bound, while its file is replaced as it is opened.
+func rereading[T any](read func() (T, error)) (T, error) {
+	const most = 100
+	for try := 1; ; try++ {
+		f, err := read()
+		if try == most || !errors.Is(err, tree.ErrReplaced) {
+			return f, err
+		}
+	}
+}
 
 func (r *Root) load(given string) (edits.File, error) {
 	name, err := pathname.Clean(given)
 	if err != nil {
 		return edits.File{}, badPath(given, err)
 	}
-	for try := 1; ; try++ {
-		f, err := r.loadOnce(name)
-		if try == rereads || !errors.Is(err, tree.ErrReplaced) {
-			return f, err
-		}
-	}
+	return rereading(func() (edits.File, error) { return r.loadOnce(name) })
 }
 
 func (r *Root) loadOnce(name string) (edits.File, error) {
@@ -102,7 +105,7 @@ func (r *Root) target(link, text string) (string, error) {
 // follow is load that goes on through links at the end of name.
 func (r *Root) follow(name string) (edits.File, error) {
 	next := name
-	for range tree.MaxLinks {
+	for range pathname.MaxLinks {
 		f, err := r.load(next)
 		if err != nil || !tree.IsLink(f.Mode) {
 			return f, renamed(err, next, name)

@@ -67,7 +67,7 @@ type viewRefusal struct{ refusal *edits.Refusal }
 func (e viewRefusal) Error() string   { return e.refusal.Message }
 func (e viewRefusal) Unwrap() []error { return []error{forCaller(e.refusal), fs.ErrPermission} }
 
-func (v view) Stat(name string) (fs.FileInfo, error)  { return v.stat("stat", name, tree.MaxLinks) }
+func (v view) Stat(name string) (fs.FileInfo, error)  { return v.stat("stat", name, pathname.MaxLinks) }
 func (v view) Lstat(name string) (fs.FileInfo, error) { return v.stat("lstat", name, 0) }
 
 func (v view) stat(op, name string, links int) (fs.FileInfo, error) {
@@ -90,16 +90,12 @@ func (v view) ReadLink(name string) (string, error) {
 }
 
 func (v view) Open(name string) (fs.File, error) {
-	for try := 1; ; try++ {
-		f, err := v.open(name)
-		if try == rereads || !errors.Is(err, tree.ErrReplaced) {
-			return f, viewError("open", name, err)
-		}
-	}
+	f, err := rereading(func() (fs.File, error) { return v.open(name) })
+	return f, viewError("open", name, err)
 }
 
 func (v view) open(name string) (fs.File, error) {
-	spot, err := v.find(name, tree.MaxLinks)
+	spot, err := v.find(name, pathname.MaxLinks)
 	info := viewInfo{path.Base(name), spot.Info}
 	switch {
 	case err != nil:

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/patchkit/patchkit/edits"
+	"github.com/patchkit/patchkit/internal/align"
 )
 
 // This file gives meaning to the objects of the edits format. Every key is
@@ -199,7 +200,7 @@ func (c *call) insert() edits.Edit {
 	c.only(pathKey, commandKey, insertLineKey, textKey)
 	c.required(insertLineKey, "insert_line")
 	hunk := edits.Hunk{Start: c.number(insertLineKey, 0) + 1}
-	for _, text := range splitLines(c.text(textKey, "insert_text")) {
+	for _, text := range align.SplitLines(c.text(textKey, "insert_text")) {
 		hunk.Lines = append(hunk.Lines, edits.Line{Op: edits.Add, Text: text})
 	}
 	if c.err == nil && hunk.Lines == nil {

@@ -3,6 +3,8 @@ package patch
 import (
 	"path"
 	"strings"
+
+	"github.com/patchkit/patchkit/internal/pathname"
 )
 
 // A block with no path goes to the file before, where its lines may match by
@@ -53,7 +55,7 @@ func (l *lead) otherFile(file string, first bool) string {
 
 // isSameFile reports whether one of the paths is the other, or its end.
 func isSameFile(a, b string) bool {
-	a, b = "/"+cleaned(a), "/"+cleaned(b)
+	a, b = "/"+pathname.Tidy(a), "/"+pathname.Tidy(b)
 	return strings.HasSuffix(a, b) || strings.HasSuffix(b, a)
 }
 

@@ -26,21 +26,12 @@ func (p *parser) checkSmartSection(l line, second bool) error {
 	case p.options.Path == "":
 		p.file = path
 		return p.refusal(edits.BadPath, l, "names a file, but no path was given with the patch", "Give the same relative path in both places.")
-	case cleaned(path) != cleaned(p.options.Path):
+	case pathname.Tidy(path) != pathname.Tidy(p.options.Path):
 		p.file = path
 		return p.refusal(edits.BadPath, l, "names another file than the path given with the patch, "+quote.Path(p.options.Path),
 			"Give the same relative path in both places.")
 	}
 	return nil
-}
-
-// cleaned returns path in its clean form. One that has none is left for
-// package edits to judge, since the host may allow absolute paths.
-func cleaned(path string) string {
-	if clean, err := pathname.Clean(path); err == nil {
-		return clean
-	}
-	return path
 }
 
 func (p *parser) updatesOnly(l line, does string) error {

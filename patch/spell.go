@@ -5,19 +5,12 @@ import (
 	"strings"
 
 	"github.com/patchkit/patchkit/edits"
+	"github.com/patchkit/patchkit/internal/align"
 )
-
-// splitLines returns the lines of text without their line feeds.
-func splitLines(text string) []string {
-	if text == "" {
-		return nil
-	}
-	return strings.Split(strings.TrimSuffix(text, "\n"), "\n")
-}
 
 // spellHunk writes a fix as a hunk, with what its texts share at either end as context.
 func (f Format) spellHunk(fix edits.Replace) string {
-	before, after := splitLines(fix.Old), splitLines(fix.New)
+	before, after := align.SplitLines(fix.Old), align.SplitLines(fix.New)
 	var b strings.Builder
 	switch {
 	case fix.Line == 0:
@@ -27,13 +20,7 @@ func (f Format) spellHunk(fix edits.Replace) string {
 	default:
 		fmt.Fprintf(&b, "@@ -%d,%d +%d,%d @@\n", fix.Line, len(before), fix.Line, len(after))
 	}
-	head, tail, shared := 0, 0, min(len(before), len(after))
-	for head < shared && before[head] == after[head] {
-		head++
-	}
-	for head+tail < shared && before[len(before)-1-tail] == after[len(after)-1-tail] {
-		tail++
-	}
+	head, tail := align.CommonEnds(before, after)
 	write := func(op edits.Op, lines []string) {
 		for _, text := range lines {
 			fmt.Fprintf(&b, "%c%s\n", op, text)
@@ -51,7 +38,7 @@ func (t tool) spellBlock(fix edits.Replace) string {
 	if fix.Line != 0 && t != roo {
 		return ""
 	}
-	before, after := splitLines(fix.Old), splitLines(fix.New)
+	before, after := align.SplitLines(fix.Old), align.SplitLines(fix.New)
 	size := usualMarker
 	for _, lines := range [][]string{before, after} {
 		for i, text := range lines {

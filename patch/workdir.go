@@ -3,6 +3,8 @@ package patch
 import (
 	"regexp"
 	"strings"
+
+	"github.com/patchkit/patchkit/internal/pathname"
 )
 
 // changesDir is a shell line that runs apply_patch in another folder.
@@ -30,7 +32,7 @@ func (p *parser) inWorkdir(name string) string {
 	if p.dir == "" || name == "" || isRooted(name) {
 		return p.in.keep(name)
 	}
-	return cleaned(p.dir + "/" + name)
+	return pathname.Tidy(p.dir + "/" + name)
 }
 
 func isRooted(name string) bool {

@@ -3,11 +3,10 @@ package main
 import (
 	"bytes"
 	"encoding/json"
-	"fmt"
 	"unicode"
-	"unicode/utf16"
 	"unicode/utf8"
 
+	"github.com/patchkit/patchkit/internal/quote"
 	"github.com/patchkit/patchkit/patch/tool"
 )
 
@@ -45,23 +44,8 @@ func (o *output) encode(v any) []byte {
 	}
 	text := bytes.TrimSuffix(o.encoded.Bytes(), []byte("\n"))
 	if o.terminal {
-		return escapeJSON(text)
+		// JSON lets pass what a terminal obeys, such as C1 controls and bidirectional marks.
+		return []byte(quote.JSON(string(text), unicode.IsPrint))
 	}
 	return text
-}
-
-// escapeJSON escapes what JSON lets pass but a terminal obeys, such as C1
-// controls and bidirectional marks.
-func escapeJSON(text []byte) []byte {
-	var b bytes.Buffer
-	for _, r := range string(text) {
-		if unicode.IsPrint(r) {
-			b.WriteRune(r)
-			continue
-		}
-		for _, unit := range utf16.AppendRune(nil, r) {
-			fmt.Fprintf(&b, `\u%04x`, unit)
-		}
-	}
-	return b.Bytes()
 }

@@ -47,7 +47,7 @@ func AppendLines(spans []Span, before, after string) []Span {
 func Tokens(a, b []string) []Span { return appendTokens(nil, a, b) }
 
 func appendTokens(spans []Span, a, b []string) []Span {
-	head, tail := commonEnds(a, b)
+	head, tail := CommonEnds(a, b)
 	a, b = a[head:len(a)-tail], b[head:len(b)-tail]
 	first := len(spans)
 	switch {
@@ -131,7 +131,8 @@ func commonLines(a, b string) (head, tail int) {
 // StartsLine reports whether offset i of s is at the start of a line.
 func StartsLine(s string, i int) bool { return i == 0 || s[i-1] == '\n' }
 
-func commonEnds[T comparable](a, b []T) (head, tail int) {
+// CommonEnds is [Common] for slices.
+func CommonEnds[T comparable](a, b []T) (head, tail int) {
 	n := min(len(a), len(b))
 	for head < n && a[head] == b[head] {
 		head++

@@ -75,7 +75,7 @@ func (p *pairing) finish(s Span) {
 // advance pairs s along the path that gets furthest within the given cost, and
 // returns the part that it did not reach.
 func (p *pairing) advance(s Span, limit int) Span {
-	head, tail := commonEnds(p.a[s.OldStart:s.OldEnd], p.b[s.NewStart:s.NewEnd])
+	head, tail := CommonEnds(p.a[s.OldStart:s.OldEnd], p.b[s.NewStart:s.NewEnd])
 	p.link(s.OldStart, s.NewStart, head)
 	s = Span{s.OldStart + head, s.OldEnd - tail, s.NewStart + head, s.NewEnd - tail}
 	p.link(s.OldEnd, s.NewEnd, tail)

@@ -108,3 +108,11 @@ func CountLines(s string) int {
 	}
 	return n
 }
+
+// SplitLines returns the lines of s without their LFs.
+func SplitLines(s string) []string {
+	if s == "" {
+		return nil
+	}
+	return strings.Split(strings.TrimSuffix(s, "\n"), "\n")
+}

@@ -42,7 +42,7 @@ func (t *Text) closest(e Edit, readings []*reading) Report {
 	var guesses []guess
 	skipped := t.reduced(e.From)
 	for _, r := range slices.Compact([]*reading{readings[0], readings[len(readings)-1]}) {
-		sent := slices.DeleteFunc(splitLines(r.old), blank)
+		sent := slices.DeleteFunc(align.SplitLines(r.old), blank)
 		sent = sent[:min(len(sent), maxRated)]
 		var starts []int
 		if e.Placed && e.At >= e.From {
@@ -83,7 +83,7 @@ func (t *Text) closest(e Edit, readings []*reading) Report {
 	if best.equal == 0 && best.score < 0.3 {
 		return Report{}
 	}
-	if sent := slices.DeleteFunc(splitLines(best.edit.old), blank); len(sent) > len(best.sent) {
+	if sent := slices.DeleteFunc(align.SplitLines(best.edit.old), blank); len(sent) > len(best.sent) {
 		whole := t.guessAt(best.edit, sent, best.start(), e.From)
 		return whole.report()
 	}

@@ -24,10 +24,10 @@ type merger struct {
 // fix returns what the edit meant the region to become, or nil if in any doubt.
 func (l *layout) fix() *string {
 	r := l.edit
-	if r.doubtful || l.done || l.rows[0].phantom && !r.startsLine && !blank(splitLines(r.new + "\n")[0]) {
+	if r.doubtful || l.done || l.rows[0].phantom && !r.startsLine && !blank(align.SplitLines(r.new + "\n")[0]) {
 		return nil
 	}
-	wanted, open := splitLines(r.new), !strings.HasSuffix(r.old, "\n")
+	wanted, open := align.SplitLines(r.new), !strings.HasSuffix(r.old, "\n")
 	if open {
 		wanted = strings.Split(r.new, "\n")
 	}

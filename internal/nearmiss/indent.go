@@ -3,6 +3,8 @@ package nearmiss
 import (
 	"slices"
 	"strings"
+
+	"github.com/patchkit/patchkit/internal/align"
 )
 
 // An indentPair is a line's indentation in the edit and in the file.
@@ -75,7 +77,7 @@ type indenter struct {
 func newIndenter(pairs []indentPair, nearby string, edit []string) *indenter {
 	in := &indenter{pairs: pairs, hypotheses: hypotheses(pairs), editStep: step(edit)}
 	in.exact = !slices.ContainsFunc(pairs, func(p indentPair) bool { return p.sent != p.has })
-	lines := splitLines(nearby)
+	lines := align.SplitLines(nearby)
 	in.fileStep = step(lines)
 	for _, line := range lines {
 		indent := indentOf(line)

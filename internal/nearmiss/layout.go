@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/patchkit/patchkit/internal/align"
 )
 
 // A layout pairs the lines of an edit's old text with those of a region.
@@ -48,13 +50,6 @@ func indentOf(line string) string {
 	return indent
 }
 
-func splitLines(s string) []string {
-	if s == "" {
-		return nil
-	}
-	return strings.Split(strings.TrimSuffix(s, "\n"), "\n")
-}
-
 func inlineSpace(r rune) bool { return r != '\n' && unicode.IsSpace(r) }
 
 // splitsWord reports whether pos is inside a word.
@@ -71,7 +66,7 @@ func isWord(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsD
 // characters start at start and end at end. It returns nil if their lines differ
 // in number, blank ones aside, or if the region's ends do not suit the text's.
 func (t *Text) layOut(r *reading, start, end int) *layout {
-	sent := splitLines(r.old)
+	sent := align.SplitLines(r.old)
 	first, last := 0, len(sent)-1
 	for blank(sent[first]) {
 		first++
@@ -249,7 +244,7 @@ func (l *layout) indents(from int) (pairs []indentPair) {
 func (l *layout) report() Report {
 	report := Report{Start: l.start, End: l.end, Causes: l.causes, score: 1}
 	if l.edit.causes != 0 {
-		sent := slices.DeleteFunc(splitLines(l.edit.sent), blank)
+		sent := slices.DeleteFunc(align.SplitLines(l.edit.sent), blank)
 		for i, r := range slices.DeleteFunc(slices.Clone(l.rows), func(r row) bool { return blank(r.sent) }) {
 			if i < len(sent) && sent[i] != r.has {
 				report.Difference = &Difference{At: r.at, Sent: sent[i], Has: r.has}

@@ -10,6 +10,9 @@ import (
 // maxBytes is Linux's PATH_MAX. It also bounds the work done per path.
 const maxBytes = 4096
 
+// MaxLinks is how many links a name may lead through, as on Linux.
+const MaxLinks = 40
+
 // Clean returns name as a clean, relative, slash-separated path. Either slash
 // separates. An absolute name is accepted only below one of roots. The root
 // itself is ".". An error completes the sentence "the path ...".
@@ -30,6 +33,15 @@ func Clean(name string, roots ...string) (string, error) {
 		return "", errors.New("leads out of the project root")
 	}
 	return name, nil
+}
+
+// Tidy is [Clean] for comparing names. One that has no clean form stays as it is,
+// for package edits to accept or refuse.
+func Tidy(name string, roots ...string) string {
+	if clean, err := Clean(name, roots...); err == nil {
+		return clean
+	}
+	return name
 }
 
 // IsClean reports whether name is a clean relative path below the root.

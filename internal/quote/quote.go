@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
+	"unicode/utf16"
 	"unicode/utf8"
 )
 
@@ -37,6 +38,21 @@ func Visible(s string) string {
 		return s
 	}
 	return b.String() + s[done:]
+}
+
+// JSON returns encoded JSON with a \u escape for each character that is not plain.
+func JSON(encoded string, plain func(rune) bool) string {
+	var b strings.Builder
+	for _, r := range encoded {
+		if plain(r) {
+			b.WriteRune(r)
+			continue
+		}
+		for _, unit := range utf16.AppendRune(nil, r) {
+			fmt.Fprintf(&b, `\u%04x`, unit)
+		}
+	}
+	return b.String()
 }
 
 // Clip cuts s to at most limit bytes, between characters, and marks the cut.

@@ -1,6 +1,10 @@
 package stream
 
-import "io/fs"
+import (
+	"io/fs"
+
+	"github.com/patchkit/patchkit/internal/pathname"
+)
 
 // notice looks for an edit by hand to the file at name. A live stream is about
 // to write the whole file, so it reads it. A staged one reads it only if a stat
@@ -54,14 +58,11 @@ func (j *judge) refresh(name string) {
 	}
 }
 
-// maxLinks is how many links a name may lead through, as on Linux.
-const maxLinks = 40
-
 // wasMoved reports whether name leads to a file that was found edited by hand
 // during this response.
 func (j *judge) wasMoved(name string) bool {
 	moved := j.response.moved
-	for range maxLinks {
+	for range pathname.MaxLinks {
 		if len(moved) == 0 || moved[name] {
 			break
 		}

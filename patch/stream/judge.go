@@ -210,13 +210,7 @@ func (j *judge) names(e edits.Edit) []string {
 	return []string{j.clean(from), j.clean(to)}
 }
 
-// clean leaves a bad path as it is, for the resolver to refuse.
-func (j *judge) clean(name string) string {
-	if clean, err := pathname.Clean(name, j.opts.Edits.Roots...); err == nil {
-		return clean
-	}
-	return name
-}
+func (j *judge) clean(name string) string { return pathname.Tidy(name, j.opts.Edits.Roots...) }
 
 // digest stands for a whole frame, so that its text need not be kept.
 func (j *judge) digest(h hunk, f edits.Frame) uint64 {

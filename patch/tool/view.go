@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/patchkit/patchkit/edits"
+	"github.com/patchkit/patchkit/internal/align"
 	"github.com/patchkit/patchkit/internal/pathname"
 	"github.com/patchkit/patchkit/internal/quote"
 )
@@ -48,7 +49,7 @@ func (k *Kit) show(ctx context.Context, c call) (string, error) {
 	if content == "" {
 		return "The file is empty.", nil
 	}
-	total := strings.Count(content[:len(content)-1], "\n") + 1
+	total := align.CountLines(content)
 	span := []float64{1, -1}
 	if raw := c.members["view_range"]; raw != nil {
 		_ = json.Unmarshal(raw, &span) // the schema has vouched for it

@@ -10,6 +10,8 @@ import (
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/patchkit/patchkit/internal/pathname"
 )
 
 // Reasons that a name has no place in the tree.
@@ -17,9 +19,6 @@ var (
 	ErrOutside = errors.New("a link leads out of the root")
 	ErrLoop    = errors.New("too many links")
 )
-
-// MaxLinks is how many links one name may pass through, as in Linux.
-const MaxLinks = 40
 
 // A Spot is a place in the tree, and what is there.
 type Spot struct {
@@ -92,7 +91,7 @@ func (t *Tree) walk(dir string, parts []string) (Spot, error) {
 				return Spot{}, err
 			}
 		}
-		if links++; links > MaxLinks {
+		if links++; links > pathname.MaxLinks {
 			return Spot{}, ErrLoop
 		}
 		from, first, err := t.expand(dir, text)
