@@ -127,10 +127,10 @@ func (j *job) exists(d *document, wanted string) *Refusal {
 }
 
 func (j *job) tooFew(d *document, matches []extent, found, wanted int) *Refusal {
-	w := j.words()
+	w, lines := j.words(), d.numbers(matches)
 	r := j.refuse(NotFound, fmt.Sprintf("%s occurs %s, at %s, not %d times. If those are all that you meant, set %s to %d. Any other place differs from it, and needs its own %s.",
-		w.Old, plural(found, "time"), lineList(d.numbers(matches)), wanted, cmp.Or(w.Count, "the count"), found, w.Noun))
-	r.Candidates = d.numbers(matches)
+		w.Old, plural(found, "time"), lineList(lines), wanted, cmp.Or(w.Count, "the count"), found, w.Noun))
+	r.Candidates = lines
 	return r
 }
 

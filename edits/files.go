@@ -135,7 +135,10 @@ func withExecutable(mode, wanted fs.FileMode) fs.FileMode {
 }
 
 func (j *job) create(e Create) error {
-	file, err := j.prepareCreate()
+	file, err := j.follow()
+	if err == nil {
+		err = j.mustHaveRoom(file, nil)
+	}
 	if err != nil {
 		return err
 	}
@@ -159,14 +162,6 @@ func (j *job) create(e Create) error {
 	j.set(file, made)
 	j.wholeStep(File{Path: file.before.Path}, File{Path: file.before.Path, Exists: true, Mode: made.mode, Data: e.Text})
 	return nil
-}
-
-func (j *job) prepareCreate() (*entry, error) {
-	file, err := j.follow()
-	if err != nil {
-		return nil, err
-	}
-	return file, j.mustHaveRoom(file, nil)
 }
 
 // mustHaveRoom refuses a new file where a folder is, or below a file other than

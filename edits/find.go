@@ -47,7 +47,7 @@ func (d *document) find(p pattern, within extent, found func(extent) bool) {
 	s.scan(within, found)
 }
 
-// first returns the first occurrence that starts at or after pos.
+// first returns the first occurrence that lies within the given range.
 func (d *document) first(p pattern, within extent) (match extent, ok bool) {
 	d.find(p, within, func(m extent) bool {
 		match, ok = m, true

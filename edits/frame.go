@@ -34,7 +34,7 @@ func (j *job) frame(e Frame) error {
 		return err
 	}
 	if file.now == nil {
-		err = j.frameOnNothing(e, base, after)
+		err = j.frameOnNothing(file, e, base, after)
 	} else {
 		err = j.frameOnFile(file, e, base, reading{pattern: pattern{text: before}, new: after})
 	}
@@ -51,7 +51,7 @@ func joinLines(lines []string) string {
 	return strings.Join(lines, "\n") + "\n"
 }
 
-func (j *job) frameOnNothing(e Frame, base, text string) error {
+func (j *job) frameOnNothing(file *entry, e Frame, base, text string) error {
 	var r *Refusal
 	switch {
 	case base != digest("", false) && base != digest("", true):
@@ -60,15 +60,14 @@ func (j *job) frameOnNothing(e Frame, base, text string) error {
 	case e.Start != 1 || len(e.Old) > 0:
 		r = j.refuse(Mismatch, "the file does not exist yet, so a frame for it starts at line 1 and has no old lines.")
 	default:
-		// Made as an empty file and then filled, so that it has that version too.
-		file, err := j.prepareCreate()
-		if err != nil {
+		if err := j.mustHaveRoom(file, nil); err != nil {
 			return err
 		}
-		made, d := file.now, j.newDocument("", codec{encoding: j.encoding(file.before.Path)})
-		j.set(file, &content{mode: 0o644, doc: d})
-		if err = j.perform(file, action{splices: []rope.Splice{{Text: text}}, literal: strings.Contains(text, "\r")}); err != nil {
-			j.set(file, made)
+		// Made as an empty file and then filled, so that it has that version too.
+		j.set(file, &content{mode: 0o644, doc: j.newDocument("", codec{encoding: j.encoding(file.before.Path)})})
+		err := j.perform(file, action{splices: []rope.Splice{{Text: text}}, literal: strings.Contains(text, "\r")})
+		if err != nil {
+			j.set(file, nil)
 		}
 		return err
 	}

@@ -54,11 +54,15 @@ func (d *document) listingAt(first, last, focus, size int, number func(line int)
 	hi, rows := lo, row(lo)
 	for grew := true; grew; {
 		grew = false
-		if hi < last && len(rows)+len(row(hi+1)) < size {
-			hi, rows, grew = hi+1, rows+"\n"+row(hi+1), true
+		if hi < last {
+			if below := row(hi + 1); len(rows)+len(below) < size {
+				hi, rows, grew = hi+1, rows+"\n"+below, true
+			}
 		}
-		if lo > first && len(rows)+len(row(lo-1)) < size {
-			lo, rows, grew = lo-1, row(lo-1)+"\n"+rows, true
+		if lo > first {
+			if above := row(lo - 1); len(rows)+len(above) < size {
+				lo, rows, grew = lo-1, above+"\n"+rows, true
+			}
 		}
 	}
 	if lo > first {

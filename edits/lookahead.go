@@ -36,8 +36,7 @@ func (r *Resolver) look() {
 // that replaces a folder before the deletions that make room for it.
 func (j *job) vacates(dir string) bool {
 	j.look()
-	name, _ := pathname.Clean(j.name)
-	return j.emptied[dir] || destinationOf(j.edit) != "" && strings.HasPrefix(name, dir+"/")
+	return j.emptied[dir] || destinationOf(j.edit) != "" && strings.HasPrefix(j.name, dir+"/")
 }
 
 // upcoming returns what this edit and the later ones of its file will search for.

@@ -1,7 +1,6 @@
 package edits
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -56,13 +55,9 @@ func (j *job) place(d *document, hunks []hunk) ([]*hunk, error) {
 	return placed, nil
 }
 
-func (p *placer) reject(h *hunk, err error) {
-	h.refused = true
-	var refusal *Refusal
-	if errors.As(err, &refusal) {
-		refusal.Hunk = h.number
-		p.refusals = append(p.refusals, refusal)
-	}
+func (p *placer) reject(h *hunk, r *Refusal) {
+	h.refused, r.Hunk = true, h.number
+	p.refusals = append(p.refusals, r)
 }
 
 // pin settles the candidates of a hunk that its line number, the end of the
@@ -72,7 +67,7 @@ func (p *placer) pin(h *hunk) {
 	if h.Start > 0 {
 		if pos, ok := d.lineStart(h.Start); ok {
 			m, ok := extent{pos, pos}, true
-			if h.Start == 1 && len(h.text) >= len(bom) && h.text[:len(bom)] == bom {
+			if h.Start == 1 && strings.HasPrefix(h.text, bom) {
 				pos = 0
 			}
 			if h.text != "" {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"iter"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -234,17 +235,8 @@ func (t *tree) forget(e *entry, dropped []string) []string {
 	if e.dirty && !e.before.Exists {
 		t.set(e, nil)
 	}
-	for name, other := range t.entries {
-		if other == e {
-			delete(t.entries, name)
-		}
-	}
-	for i, other := range t.dirty {
-		if other == e {
-			t.dirty = append(t.dirty[:i], t.dirty[i+1:]...)
-			break
-		}
-	}
+	maps.DeleteFunc(t.entries, func(_ string, other *entry) bool { return other == e })
+	t.dirty = slices.DeleteFunc(t.dirty, func(other *entry) bool { return other == e })
 	for _, id := range e.frames {
 		delete(t.landed, id)
 	}

@@ -68,11 +68,15 @@ func (tx *Tx) write(ctx context.Context, changes []edits.Change) error {
 	}
 	batch.Modes = tx.ledger.folders // a folder that comes back has its old mode
 	entry := tx.entry
-	err = r.atomically(ctx, batch, func(j *journal.Journal) error { return tx.record(j.Token, tx.ledger.relate(batch)) })
+	var related *record.Batch
+	err = r.atomically(ctx, batch, func(j *journal.Journal) error {
+		related = tx.ledger.relate(batch) // only now does it have the real modes
+		return tx.record(j.Token, related)
+	})
 	if err != nil {
 		return err
 	}
-	tx.ledger.add(tx.ledger.relate(batch), changes)
+	tx.ledger.add(related, changes)
 	tx.spent, tx.notes = total, append(tx.notes, splitLinks(batch)...)
 	if tx.entry != entry { // the bounds must hold even if Commit never comes
 		r.finishEntry(tx.entry, &Result{})
