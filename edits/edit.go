@@ -2,7 +2,8 @@ package edits
 
 import "io/fs"
 
-// An Edit is a [Replace], [Update], [Frame], [Create], [Delete] or [Rename].
+// An Edit is a [Replace], [Update], [Frame], [Create], [Delete], [Rename], [Copy]
+// or [Swap].
 type Edit interface {
 	target() (path string, dialect *Dialect)
 }
@@ -23,6 +24,8 @@ type Replace struct {
 	// WholeLines makes Old match complete lines only. Old may then equal New.
 	WholeLines bool     `json:"-"`
 	Dialect    *Dialect `json:"-"`
+	// Confirmed exempts the edit from [Options.CheckNewText].
+	Confirmed bool `json:"-"`
 }
 
 // Update applies hunks, which all match the file as it was before the Update.
@@ -34,6 +37,12 @@ type Update struct {
 	// Mode, if set, says whether the file is executable: 0o755 or 0o644.
 	Mode    fs.FileMode
 	Dialect *Dialect
+	// Base, if set, is the git blob id, or its first digits, of the version that
+	// the hunks were made for. In any other version, a hunk that only its line
+	// number places is stale.
+	Base string
+	// Confirmed exempts the edit from [Options.CheckNewText].
+	Confirmed bool
 }
 
 // A Hunk changes a run of whole lines. A hunk of context alone changes
@@ -47,6 +56,13 @@ type Hunk struct {
 	Anchors []string
 	// AtEOF makes the hunk match only at the end of the file.
 	AtEOF bool
+	// Heading is the text after the numbers of a hunk header, which names the
+	// function that the hunk is in. It settles a choice between places if Start
+	// does not, and a hunk whose Start it contradicts is refused.
+	Heading string
+	// BlanksAfter counts the empty lines after the hunk that may be either its
+	// context or a gap. A hunk that they would put elsewhere is refused.
+	BlanksAfter int
 }
 
 // A Line is one line of a hunk.
@@ -89,6 +105,8 @@ type Create struct {
 	// Mode, if set, says whether the file is executable: 0o755 or 0o644.
 	Mode    fs.FileMode
 	Dialect *Dialect
+	// Confirmed exempts the edit from [Options.CheckNewText].
+	Confirmed bool
 }
 
 // Delete removes a file, or a symbolic link itself.
@@ -105,6 +123,20 @@ type Rename struct {
 	Dialect  *Dialect
 }
 
+// Copy makes a new file with the content and mode that another has.
+type Copy struct {
+	From, To string
+	Dialect  *Dialect
+}
+
+// Swap makes two files, or symbolic links themselves, change places.
+type Swap struct {
+	A, B    string
+	Dialect *Dialect
+}
+
+func (e Copy) target() (string, *Dialect)    { return e.From, e.Dialect }
+func (e Swap) target() (string, *Dialect)    { return e.A, e.Dialect }
 func (e Replace) target() (string, *Dialect) { return e.Path, e.Dialect }
 func (e Update) target() (string, *Dialect)  { return e.Path, e.Dialect }
 func (e Frame) target() (string, *Dialect)   { return e.Path, e.Dialect }

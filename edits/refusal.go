@@ -57,6 +57,9 @@ type Refusal struct {
 	// Seq is the refused frame's, and Hash the SHA-1 of its file at present.
 	Seq  *int   `json:"seq,omitempty"`
 	Hash string `json:"hash,omitempty"`
+	// Confirmable marks an objection to new content, which the model may overrule
+	// if it means what it wrote.
+	Confirmable bool `json:"confirmable,omitempty"`
 }
 
 func (r *Refusal) Error() string { return r.Message }

@@ -33,6 +33,12 @@ type Options struct {
 	// Encoding names a file's encoding. Nil, or a nil result, leaves its bytes
 	// as they are. A UTF-16 byte order mark always counts.
 	Encoding func(path string) encoding.Encoding
+	// CheckNewText refuses an edit that matches but whose new text has a known
+	// slip, such as a lost newline or pasted line numbers.
+	CheckNewText bool
+	// Amend names the tool with which the model can correct a refused call, if it
+	// has one. Refusals then say how to use it.
+	Amend string
 }
 
 const (
