@@ -88,3 +88,11 @@ func List(names []string, limit int) string {
 	}
 	return s
 }
+
+// Count reads "1 line" or "3 lines".
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
