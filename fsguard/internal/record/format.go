@@ -25,6 +25,7 @@ const (
 // A Header is a record's first line.
 type Header struct {
 	Version int `json:"version"`
+	Purpose
 	// Token is random. It names the temporary files of a commit, and ties its
 	// journal to its entry.
 	Token   string    `json:"token"`
@@ -34,7 +35,7 @@ type Header struct {
 
 // NewHeader returns the header of a record that starts now.
 func NewHeader(token, session string) Header {
-	return Header{version, token, text(session), time.Now().UTC()}
+	return Header{Version: version, Token: token, Session: text(session), Time: time.Now().UTC()}
 }
 
 // A line is any later line: one batch.
@@ -51,6 +52,7 @@ type fileLine struct {
 	Before *State `json:"before,omitempty"`
 	Backup string `json:"backup,omitempty"`
 	After  State  `json:"after"`
+	Delta  *delta `json:"delta,omitempty"`
 }
 
 type dirLine struct {

@@ -26,6 +26,8 @@ type Record struct {
 	// size and saved are the bytes in the record and the backups beside it.
 	size  int64
 	saved int
+	// batches counts those that this process began to record.
+	batches int
 }
 
 // A File is what happened at one path.
@@ -39,6 +41,10 @@ type File struct {
 	// Interrupted says that someone else changed the file between two batches.
 	// Before is then their version.
 	Interrupted bool
+	// Earlier is what happened at the path up to that change.
+	Earlier *File
+	// versions are what each batch since Before left.
+	versions []revision
 	// previous is the After of the batch before the last. It is still there if
 	// the last one was recorded and then rolled back.
 	previous *State
@@ -165,6 +171,9 @@ func (r *Record) fold(l line) {
 		if next.Before == nil {
 			f.previous = new(f.After)
 		} else {
+			if known {
+				f.Earlier, f.versions = new(*f), nil
+			}
 			f.Interrupted = f.Interrupted || known && *next.Before != f.Before
 			f.Before, f.Backup, f.previous = *next.Before, "", nil
 			if f.Before.Exists() {
@@ -172,6 +181,7 @@ func (r *Record) fold(l line) {
 			}
 		}
 		f.From, f.After = string(next.From), next.After
+		f.versions = append(f.versions, revision{next.After, next.Delta})
 	}
 	folders := Folders{}
 	for _, dir := range l.Made {

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/patchkit/patchkit/fsguard/internal/tree"
+	"github.com/patchkit/patchkit/internal/align"
 )
 
 // A Batch is writes that happen together, each to a path of its own.
@@ -17,6 +18,8 @@ type Batch struct {
 	Folders Folders
 	// Modes has the exact mode of a folder to make, if it has one.
 	Modes Folders
+	// Deltas says to record the new content as well, which the history needs.
+	Deltas bool
 }
 
 // A Write turns what is at one path into something else. A rename is two.
@@ -24,6 +27,8 @@ type Write struct {
 	Before, After tree.File
 	// From is the path that the file had first, if it was renamed.
 	From string
+	// Spans may say where the content differs, which keeps the delta small.
+	Spans []align.Span
 	// Folder is the nearest of the path's parents that exists.
 	Folder string
 	// Continues says that Before is what an earlier batch of the record left.
@@ -68,7 +73,8 @@ func Create(t *tree.Tree, dir string, h Header, b *Batch, link bool) (*Record, e
 func (r *Record) Append(b *Batch) error {
 	saved := r.saved
 	l, err := r.backUp(b, false)
-	if err == nil && r.saved > saved {
+	addsFile := r.saved > saved || slices.ContainsFunc(l.Files, func(f fileLine) bool { return f.Delta.hasFile() })
+	if err == nil && addsFile {
 		err = r.tree.Sync(r.dir)
 	}
 	if err != nil {
@@ -116,12 +122,19 @@ func (r *Record) backUp(b *Batch, link bool) (line, error) {
 			r.saved++
 		}
 	}
+	r.batches++
 	linked := make([]string, len(b.Writes))
-	err := r.tree.Each(len(b.Writes), func(i int) error {
+	err := r.tree.Each(len(b.Writes), func(i int) (err error) {
 		w, f := b.Writes[i], &l.Files[i]
 		f.Path, f.From, f.After = text(w.After.Path), text(w.From), StateOf(w.After)
 		if !w.Continues {
 			f.Before = new(StateOf(w.Before))
+		}
+		if b.Deltas && w.After.Exists {
+			f.Delta, err = r.saveDelta(w, i)
+			if err != nil {
+				return err
+			}
 		}
 		name := path.Join(r.dir, f.Backup)
 		if f.Backup == "" || link && w.Before.Mode.IsRegular() && r.tree.Link(w.Before.Path, name) {
