@@ -89,3 +89,16 @@ func linesUpTo(text string, offset int) string {
 		line = text[start:end]
 	}
 }
+
+// runChecks judges each change. Its notes go to [Result.Notes].
+func (r *Root) runChecks(changes []edits.Change) (notes []string, err error) {
+	var refused refusals
+	for _, c := range changes {
+		for _, check := range r.opts.Checks {
+			if err := refused.add(check(c)); err != nil {
+				refused = append(refused, checkFailed(c.After.Path, r.withoutHostPaths(err)))
+			}
+		}
+	}
+	return notes, refused.err()
+}

@@ -1,7 +1,9 @@
 package fsguard
 
 import (
+	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -75,36 +77,21 @@ func (r *Root) WriteFile(ctx context.Context, name string, data []byte, perm fs.
 	return err
 }
 
-// locked calls write under the lock, once any unfinished commit is rolled back.
-func (r *Root) locked(ctx context.Context, write func(*Result) error) (*Result, error) {
-	unlock, err := r.tree.Lock(ctx)
-	if err != nil {
-		return nil, forCaller(err)
-	}
-	defer unlock()
-	res := &Result{}
-	if _, err = r.recoverInto(res); err == nil {
-		err = write(res)
-	}
-	if err != nil {
-		return nil, forCaller(err)
-	}
-	return res, nil
-}
-
 func (r *Root) commit(ctx context.Context, plan *edits.Plan, res *Result) error {
 	changes := plan.Changes()
-	batch, err := r.dryRun(changes)
+	batch, notes, err := r.dryRun(changes)
 	if err != nil {
 		return err
 	}
+	res.Notes = append(res.Notes, notes...)
 	first, err := r.baseline(ctx)
 	if err != nil {
 		return err
 	}
 	var entry *history.Entry
-	err = r.atomically(ctx, batch, func(j *journal.Journal) error {
-		if err := r.runSteps(ctx, first, batch.Writes, j.Append); err != nil {
+	header := r.newHeader()
+	err = r.atomically(ctx, header, batch, func(j pendingWrite) error {
+		if err := r.runSteps(ctx, first, batch.Writes, j.Append, res); err != nil {
 			return err
 		}
 		if res.Written, err = asWritten(changes, batch.Writes); err != nil {
@@ -113,7 +100,7 @@ func (r *Root) commit(ctx context.Context, plan *edits.Plan, res *Result) error 
 		if r.opts.History != nil && r.store.Inside != "" {
 			j.Retire()
 		}
-		entry, err = r.addEntry(j.Token, batch)
+		entry, err = r.addEntry(header.Token, batch)
 		return err
 	})
 	if err != nil {
@@ -124,9 +111,14 @@ func (r *Root) commit(ctx context.Context, plan *edits.Plan, res *Result) error 
 	return nil
 }
 
+// newHeader returns the header for the journal of a write that starts now.
+func (r *Root) newHeader() record.Header {
+	return record.NewHeader(rand.Text(), cmp.Or(r.opts.History, &History{}).Session)
+}
+
 // atomically writes batch and calls then. If either fails, it rolls back.
-func (r *Root) atomically(ctx context.Context, batch *record.Batch, then func(*journal.Journal) error) error {
-	j, err := journal.Begin(r.tree, batch)
+func (r *Root) atomically(ctx context.Context, h record.Header, batch *record.Batch, then func(pendingWrite) error) error {
+	j, err := r.storage.begin(h, batch)
 	if err != nil {
 		return err
 	}
@@ -142,7 +134,7 @@ func (r *Root) atomically(ctx context.Context, batch *record.Batch, then func(*j
 	if moved, ok := errors.AsType[*journal.StaleError](err); ok {
 		err = stale(moved.Path)
 	}
-	report, failure := r.rollBack(j)
+	report, failure := r.rollBack(j, h.Token)
 	if failure != nil {
 		// Not a refusal any more: that would say that nothing was written.
 		return fmt.Errorf("the files are not restored yet, and the next write will try again: %w; the commit failed with: %s", failure, err.Error())

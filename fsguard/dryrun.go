@@ -8,16 +8,18 @@ import (
 // DryRun refuses what [Root.Commit] would refuse before it writes, and takes no
 // lock. Call it before asking the user.
 func (r *Root) DryRun(plan *edits.Plan) error {
-	_, err := r.dryRun(plan.Changes())
+	_, _, err := r.dryRun(plan.Changes())
 	return forCaller(err)
 }
 
-func (r *Root) dryRun(changes []edits.Change) (*record.Batch, error) {
-	batch, _, err := r.admit(&draft{root: r}, changes, spent{files: len(changes)})
+// dryRun returns the writes that changes need, and the notes of the checks.
+func (r *Root) dryRun(changes []edits.Change) (batch *record.Batch, notes []string, err error) {
+	batch, _, err = r.admit(&draft{root: r}, changes, spent{files: len(changes)})
 	if err != nil {
-		return nil, err // checks would quote files that may be denied
+		return nil, nil, err // checks would quote files that may be denied
 	}
-	return batch, r.runChecks(changes)
+	notes, err = r.runChecks(changes)
+	return batch, notes, err
 }
 
 // spent is what counts against the budgets.
@@ -46,16 +48,4 @@ func (r *Root) admit(d *draft, changes []edits.Change, total spent) (*record.Bat
 		}
 	}
 	return batch, total, refused.err()
-}
-
-func (r *Root) runChecks(changes []edits.Change) error {
-	var refused refusals
-	for _, c := range changes {
-		for _, check := range r.opts.Checks {
-			if err := refused.add(check(c)); err != nil {
-				refused = append(refused, checkFailed(c.After.Path, r.withoutHostPaths(err)))
-			}
-		}
-	}
-	return refused.err()
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/patchkit/patchkit/edits"
 	"github.com/patchkit/patchkit/fsguard/internal/tree"
+	"github.com/patchkit/patchkit/internal/links"
 	"github.com/patchkit/patchkit/internal/pathname"
 )
 
@@ -44,18 +45,23 @@ func (r *Root) loadOnce(name string) (edits.File, error) {
 	if spot.Blocker != "" {
 		return edits.File{}, underFile(name, spot.Blocker)
 	}
-	f := edits.File{Path: spot.Path, Exists: spot.Exists, Mode: spot.Mode}
 	if !spot.IsFile() {
-		return f, nameFits(spot)
+		return edits.File{Path: spot.Path, Exists: spot.Exists, Mode: spot.Mode}, nameFits(spot)
 	}
 	if r.scope.readOnly(spot) {
 		return edits.File{}, readOnly(name)
 	}
+	return r.fileAt(spot)
+}
+
+// fileAt reads the file at spot. Of a link it also finds the target.
+func (r *Root) fileAt(spot tree.Spot) (edits.File, error) {
 	read, err := r.read(spot)
 	if err != nil {
 		return edits.File{}, err
 	}
-	if f.Data = read.Data; tree.IsLink(f.Mode) {
+	f := public(read)
+	if tree.IsLink(f.Mode) {
 		f.Target, err = r.target(f.Path, f.Data)
 	}
 	return f, err
@@ -68,13 +74,11 @@ func (r *Root) locate(name string) (tree.Spot, error) {
 		return tree.Spot{}, r.outOfScope(name, asFile)
 	}
 	spot, err := r.tree.Resolve(name)
-	switch {
-	case errors.Is(err, tree.ErrOutside) || err == nil && spot.Path != "." && !pathname.IsClean(spot.Path):
+	if err != nil {
+		return spot, linkRefusal(name, err)
+	}
+	if !isNameInRoot(spot.Path) {
 		return spot, leavesRoot(name)
-	case errors.Is(err, tree.ErrLoop):
-		return spot, linkLoop(name)
-	case err != nil:
-		return spot, err
 	}
 	judge := r.scope.file
 	if spot.Mode.IsDir() {
@@ -94,27 +98,35 @@ func (r *Root) locate(name string) (tree.Spot, error) {
 func (r *Root) target(link, text string) (string, error) {
 	spot, err := r.tree.Target(link, text)
 	switch {
-	case errors.Is(err, tree.ErrOutside) || errors.Is(err, tree.ErrLoop):
+	case errors.Is(err, links.ErrOutside) || errors.Is(err, links.ErrLoop):
 		return "", nil
-	case err != nil || spot.Path != "." && !pathname.IsClean(spot.Path):
+	case err != nil || !isNameInRoot(spot.Path):
 		return "", err
 	}
 	return spot.Path, nil
 }
 
+// isNameInRoot reports whether name is the root, or a clean path below it.
+func isNameInRoot(name string) bool { return name == "." || pathname.IsClean(name) }
+
+// linkRefusal turns an error of package links into a refusal of name. Others stay as they are.
+func linkRefusal(name string, err error) error {
+	switch {
+	case errors.Is(err, links.ErrOutside):
+		return leavesRoot(name)
+	case errors.Is(err, links.ErrLoop):
+		return linkLoop(name)
+	}
+	return err
+}
+
 // follow is load that goes on through links at the end of name.
 func (r *Root) follow(name string) (edits.File, error) {
-	next := name
-	for range pathname.MaxLinks {
+	f, err := links.Follow(name, func(next string) (edits.File, links.Hop, error) {
 		f, err := r.load(next)
-		if err != nil || !tree.IsLink(f.Mode) {
-			return f, renamed(err, next, name)
-		}
-		if next = f.Target; next == "" {
-			return f, leavesRoot(name)
-		}
-	}
-	return edits.File{}, linkLoop(name)
+		return f, links.Hop{IsLink: tree.IsLink(f.Mode), Target: f.Target}, renamed(err, next, name)
+	})
+	return f, linkRefusal(name, err)
 }
 
 // read returns the file at spot, or refuses it as too large.

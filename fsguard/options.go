@@ -24,9 +24,15 @@ type Options struct {
 	History *History
 	// Checks judge each change before it is written.
 	Checks []Check
+	// StrictSyntax makes a refusal of a syntax error that a check would otherwise
+	// only tell of in a note.
+	StrictSyntax bool
 	// Format runs once the files are written, and may change them. Verify runs
 	// after that, and may not. If a step fails, the files are restored.
 	Format, Verify []Step
+	// Advise runs once the commit counts. What its steps find goes to the model
+	// as notes, and nothing is rolled back.
+	Advise []Step
 	// Snapshot refuses a commit if any other file changes while its steps run.
 	Snapshot bool
 	// Ignore lists globs of files and folders that snapshots leave out, besides
@@ -55,8 +61,8 @@ const (
 	defaultCount = 100
 )
 
-// settled returns a checked copy of o with the defaults filled in.
-func (o *Options) settled() (Options, error) {
+// withDefaults returns a checked copy of o with the defaults filled in.
+func (o *Options) withDefaults() (Options, error) {
 	var s Options
 	if o != nil {
 		s = *o
@@ -67,12 +73,13 @@ func (o *Options) settled() (Options, error) {
 		s.History = &h
 	}
 	s.Checks, s.Format, s.Verify = slices.Clone(s.Checks), slices.Clone(s.Format), slices.Clone(s.Verify)
+	s.Advise = slices.Clone(s.Advise)
 	switch {
 	case s.MaxFiles < 0 || s.MaxLines < 0 || s.MaxFileBytes < 0 || h.MaxCount < 0 || h.MaxBytes < 0:
 		return s, errors.New("a limit is negative")
 	case slices.ContainsFunc(s.Checks, func(c Check) bool { return c == nil }):
 		return s, errors.New("a check is nil")
-	case slices.ContainsFunc(slices.Concat(s.Format, s.Verify), func(s Step) bool { return s == nil }):
+	case slices.ContainsFunc(slices.Concat(s.Format, s.Verify, s.Advise), func(s Step) bool { return s == nil }):
 		return s, errors.New("a step is nil")
 	}
 	s.MaxFileBytes = cmp.Or(s.MaxFileBytes, defaultBytes)

@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/patchkit/patchkit/edits"
 	"github.com/patchkit/patchkit/fsguard/internal/journal"
+	"github.com/patchkit/patchkit/fsguard/internal/record"
 	"github.com/patchkit/patchkit/internal/quote"
 )
 
@@ -13,51 +15,93 @@ import (
 // that was changed since. Every write starts with this. The result has notes
 // only if there was such a commit, and backups only of spared files.
 func (r *Root) Recover(ctx context.Context) (*Result, error) {
-	res := &Result{}
-	unlock, err := r.tree.Lock(ctx)
-	if err == nil {
-		defer unlock()
-		res.Backups, err = r.recoverInto(res)
-	}
+	return r.lockedAfterRecovery(ctx, func(res *Result, recovered *recovery) error {
+		if recovered != nil {
+			res.Backups = recovered.Kept
+		}
+		return nil
+	})
+}
+
+// locked calls write under the lock, once any unfinished commit is rolled back.
+func (r *Root) locked(ctx context.Context, write func(*Result) error) (*Result, error) {
+	return r.lockedAfterRecovery(ctx, func(res *Result, _ *recovery) error { return write(res) })
+}
+
+// lockedAfterRecovery is locked for a write that must know what was rolled back, which may be nil.
+func (r *Root) lockedAfterRecovery(ctx context.Context, write func(*Result, *recovery) error) (*Result, error) {
+	unlock, err := r.home.Lock(ctx)
 	if err != nil {
+		return nil, forCaller(err)
+	}
+	defer unlock()
+	recovered, err := r.recoverUnfinished()
+	if err != nil {
+		return nil, forCaller(err)
+	}
+	res := &Result{Notes: recovered.notes()}
+	if err := write(res, recovered); err != nil {
 		return nil, forCaller(err)
 	}
 	return res, nil
 }
 
-// recoverInto adds its notes to res, and returns the backups of spared files.
-func (r *Root) recoverInto(res *Result) (map[string]string, error) {
-	j, err := journal.Find(r.tree)
-	if j == nil && err == nil {
+// A recovery is the rollback of a commit that a crash left unfinished.
+type recovery struct {
+	// header is that of the commit's journal.
+	header record.Header
+	*journal.Report
+}
+
+// recoverUnfinished returns nil if no commit is unfinished.
+func (r *Root) recoverUnfinished() (*recovery, error) {
+	pending, rec, err := r.storage.unfinished()
+	if pending == nil && err == nil {
 		return nil, nil
 	}
 	if err == nil {
-		err = r.trust(j)
+		err = r.trust(rec)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("recovering an unfinished commit (to give it up, remove %s): %w", journal.Dir, err)
 	}
-	report, err := r.rollBack(j)
+	report, err := r.rollBack(pending, rec.Token)
 	if err != nil {
 		return nil, fmt.Errorf("recovering an unfinished commit: %w", err)
 	}
-	note := "An earlier commit was interrupted, and is rolled back"
-	if len(report.Restored) > 0 {
-		note += ": " + quote.List(report.Restored, 20)
+	return &recovery{rec.Header, report}, nil
+}
+
+// plan returns what the rollback did to the files, or nil if it changed none.
+func (c *recovery) plan() *edits.Plan {
+	plan, _ := edits.NewPlan(inverted(pairRenames(c.Undone))...) // its only error here is that nothing changed
+	return plan
+}
+
+func (c *recovery) notes() []string {
+	if c == nil {
+		return nil
 	}
-	res.Notes = append(res.Notes, note+".")
-	for _, name := range slices.Sorted(slices.Values(report.Spared)) {
+	note := "An earlier commit was interrupted, and is rolled back"
+	if len(c.Restored) > 0 {
+		note += ": " + quote.List(c.Restored, 20)
+	}
+	notes := []string{note + "."}
+	if c.Removed != "" {
+		notes[0] += " What it had written is saved in " + c.Removed + "."
+	}
+	for _, name := range slices.Sorted(slices.Values(c.Spared)) {
 		note := quote.Path(name) + " has changed since, and is left as it is."
-		if kept, ok := report.Kept[name]; ok {
+		if kept, ok := c.Kept[name]; ok {
 			note += " Its version from before that commit is saved as " + kept + "."
 		}
-		res.Notes = append(res.Notes, note)
+		notes = append(notes, note)
 	}
-	return report.Kept, nil
+	return notes
 }
 
 // trust checks that a journal, which anyone may have put in the tree, stays in scope.
-func (r *Root) trust(j *journal.Journal) error {
+func (r *Root) trust(j *record.Record) error {
 	folders := map[string]bool{}
 	for _, f := range j.Files {
 		if r.scope.file(f.Path) != 0 {
@@ -74,8 +118,8 @@ func (r *Root) trust(j *journal.Journal) error {
 }
 
 // rollBack restores the files of j, and drops its entry from the history.
-func (r *Root) rollBack(j *journal.Journal) (*journal.Report, error) {
+func (r *Root) rollBack(j pendingWrite, token string) (*journal.Report, error) {
 	// The files matter more. An entry that stays is harmless: undo finds nothing to do.
-	_ = r.store.Discard(j.Token)
+	_ = r.store.Discard(token)
 	return j.Rollback()
 }

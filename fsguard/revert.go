@@ -8,14 +8,14 @@ import (
 	"slices"
 
 	"github.com/patchkit/patchkit/edits"
-	"github.com/patchkit/patchkit/fsguard/internal/journal"
 	"github.com/patchkit/patchkit/fsguard/internal/record"
 	"github.com/patchkit/patchkit/fsguard/internal/tree"
 )
 
 // revert takes back writes and what they did to folders, atomically. It returns
-// the plan of that, or nil if no file changed.
-func (r *Root) revert(ctx context.Context, writes []record.Write, folders record.Folders) (*edits.Plan, error) {
+// the plan of that, or nil if no file changed. It calls then, if that is set, once
+// the files are written and before that counts.
+func (r *Root) revert(ctx context.Context, header record.Header, writes []record.Write, folders record.Folders, then func(pendingWrite, *record.Batch) error) (*edits.Plan, error) {
 	d := &draft{root: r, originals: map[string]tree.File{}, earlier: map[string]bool{}}
 	for _, w := range writes {
 		d.originals[w.Before.Path] = w.Before
@@ -23,10 +23,7 @@ func (r *Root) revert(ctx context.Context, writes []record.Write, folders record
 	for dir, mode := range folders {
 		d.earlier[dir] = mode == 0
 	}
-	changes := pairRenames(writes)
-	for i, c := range changes {
-		changes[i].Before, changes[i].After = c.After, c.Before
-	}
+	changes := inverted(pairRenames(writes))
 	batch, err := d.prepare(changes)
 	if err != nil {
 		return nil, err
@@ -35,13 +32,26 @@ func (r *Root) revert(ctx context.Context, writes []record.Write, folders record
 		return nil, err
 	}
 	var plan *edits.Plan
-	err = r.atomically(ctx, batch, func(*journal.Journal) error {
-		if plan, err = asWritten(changes, batch.Writes); errors.Is(err, edits.NoChange) {
+	err = r.atomically(ctx, header, batch, func(pending pendingWrite) error {
+		plan, err = asWritten(changes, batch.Writes)
+		if err != nil && !errors.Is(err, edits.NoChange) {
+			return err
+		}
+		if then == nil {
 			return nil
 		}
-		return err
+		return then(pending, batch)
 	})
 	return plan, err
+}
+
+// inverted returns the changes that take back changes. They have no spans.
+func inverted(changes []edits.Change) []edits.Change {
+	inverse := make([]edits.Change, len(changes))
+	for i, c := range changes {
+		inverse[i] = edits.Change{Before: c.After, After: c.Before}
+	}
+	return inverse
 }
 
 // revertFolders plans to remove the folders that were made, if they end up empty,

@@ -94,12 +94,13 @@ func (tx *Tx) revert(ctx context.Context) error {
 	}
 	for {
 		for _, f := range s.homeless {
-			if _, err := journal.Keep(tx.root.tree, f); err != nil {
+			if _, err := journal.Keep(tx.root.home, f); err != nil {
 				return err
 			}
 		}
 		s.homeless = nil
-		if _, err = tx.root.revert(ctx, s.intact, tx.ledger.folders); err == nil {
+		_, err = tx.root.revert(ctx, tx.newHeader(), s.intact, tx.ledger.folders, nil)
+		if err == nil {
 			break
 		}
 		// Someone's file is in the way of some. The others can still go back.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"sync"
 	"sync/atomic"
 
 	"github.com/spf13/afero"
@@ -16,11 +17,19 @@ import (
 
 // A Root is a guarded folder. It is safe for concurrent use.
 type Root struct {
-	tree  *tree.Tree
+	// tree is for reading the files, and storage for writing them.
+	tree    *tree.Tree
+	storage storage
+	// home has the lock, the history and the kept versions. It is tree, unless
+	// the files are in a workspace.
+	home  *tree.Tree
 	opts  Options
 	scope *scope
 	// store is there even with history off: recovery may find an entry to discard.
 	store *history.Store
+	// stores is shared with the roots that With makes, and derived marks those.
+	stores  *historyStores
+	derived bool
 	// seen is the last snapshot, which spares the next one reading every file.
 	seen atomic.Pointer[snapshot.Snapshot]
 }
@@ -45,28 +54,52 @@ func New(fsys afero.Fs, dir string, o *Options) (*Root, error) {
 	return guard(t, o)
 }
 
+// guard returns the root of t, or closes t.
 func guard(t *tree.Tree, o *Options) (*Root, error) {
-	r := &Root{tree: t}
-	if err := r.configure(o); err != nil {
+	r := &Root{tree: t, home: t, stores: &historyStores{}}
+	if err := r.configure(o, nil); err != nil {
 		return nil, forCaller(errors.Join(err, t.Close()))
 	}
 	return r, nil
 }
 
-func (r *Root) configure(o *Options) (err error) {
-	if r.opts, err = o.settled(); err != nil {
+// With returns a second guard on the same open folder and lock, with o in place
+// of r's options. Nothing of those carries over, except that r's history stays
+// denied. It touches no file. The new root needs no Close, and ends with r.
+func (r *Root) With(o *Options) (*Root, error) {
+	other := &Root{tree: r.tree, storage: r.storage, home: r.home, stores: r.stores, derived: true}
+	if err := other.configure(o, r.scope.histories); err != nil {
+		return nil, forCaller(err)
+	}
+	return other, nil
+}
+
+// configure applies o. The folders of other histories are denied like r's own.
+func (r *Root) configure(o *Options, otherHistories []string) (err error) {
+	r.opts, err = o.withDefaults()
+	if err != nil {
 		return err
 	}
-	r.tree.NoSync = r.opts.NoSync
-	if r.store, err = history.New(r.tree, cmp.Or(r.opts.History, &History{}).Dir); err != nil {
+	filesAtHome := r.tree == r.home
+	r.home = r.home.WithNoSync(r.opts.NoSync)
+	if filesAtHome {
+		r.tree, r.storage = r.home, treeStorage{r.home}
+	}
+	r.store, err = r.stores.open(r.home, cmp.Or(r.opts.History, &History{}).Dir)
+	if err != nil {
 		return err
 	}
-	r.scope, err = newScope(&r.opts, r.store.Inside)
+	r.scope, err = newScope(&r.opts, append([]string{r.store.Inside}, otherHistories...))
 	return err
 }
 
-// Close releases the folder.
-func (r *Root) Close() error { return forCaller(errors.Join(r.store.Close(), r.tree.Close())) }
+// Close releases the folder. On a root from [Root.With] it does nothing.
+func (r *Root) Close() error {
+	if r.derived {
+		return nil
+	}
+	return forCaller(errors.Join(r.stores.close(), r.home.Close()))
+}
 
 // Paths returns the root's absolute path, as opened and with its links resolved,
 // for [edits.Options.Roots].
@@ -82,4 +115,43 @@ func forCaller(err error) error {
 		return &edits.Error{Refusals: []*edits.Refusal{e}}
 	}
 	return fmt.Errorf("fsguard: %w", err)
+}
+
+// historyStores are the histories that the roots on one open folder use. Roots
+// with the same settings share one, so that a thousand of them open it once.
+type historyStores struct {
+	mu     sync.Mutex
+	opened map[storeSettings]*history.Store
+}
+
+type storeSettings struct {
+	dir    string
+	noSync bool
+}
+
+func (s *historyStores) open(t *tree.Tree, dir string) (*history.Store, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	settings := storeSettings{dir, t.NoSync}
+	if store := s.opened[settings]; store != nil {
+		return store, nil
+	}
+	store, err := history.New(t, dir)
+	if err != nil {
+		return nil, err
+	}
+	if s.opened == nil {
+		s.opened = map[storeSettings]*history.Store{}
+	}
+	s.opened[settings] = store
+	return store, nil
+}
+
+func (s *historyStores) close() (err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, store := range s.opened {
+		err = errors.Join(err, store.Close())
+	}
+	return err
 }

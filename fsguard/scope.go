@@ -17,11 +17,11 @@ import (
 // A scope judges paths by their names alone.
 type scope struct {
 	allow, deny, unprotect, ignore globs
-	// history is the folded name of the history's folder, if that is in the tree.
-	history string
+	// histories are the folded names of the folders in the tree that hold a history.
+	histories []string
 }
 
-func newScope(o *Options, history string) (*scope, error) {
+func newScope(o *Options, histories []string) (*scope, error) {
 	for _, glob := range slices.Concat(o.Allow, o.Deny, o.Unprotect, o.Ignore) {
 		if clean := path.Clean(glob); glob == "" || path.IsAbs(clean) || tree.Within(clean, "..") {
 			return nil, fmt.Errorf("the glob %q is not relative to the root", glob)
@@ -29,7 +29,12 @@ func newScope(o *Options, history string) (*scope, error) {
 			return nil, fmt.Errorf("the glob %q is malformed", glob)
 		}
 	}
-	s := &scope{allow: narrow(o.Allow), unprotect: narrow(o.Unprotect), ignore: wide(o.Ignore), history: fold(history)}
+	s := &scope{allow: narrow(o.Allow), unprotect: narrow(o.Unprotect), ignore: wide(o.Ignore)}
+	for _, dir := range histories {
+		if dir != "" && !slices.Contains(s.histories, fold(dir)) {
+			s.histories = append(s.histories, fold(dir))
+		}
+	}
 	for _, glob := range wide(o.Deny) {
 		s.deny = append(s.deny, glob, strings.ToLower(norm.NFC.String(glob)))
 	}
@@ -105,8 +110,10 @@ func (s *scope) judge(name string, grants func(globs, string) bool) denial {
 
 func (s *scope) forbids(name string) denial {
 	folded := fold(name)
-	if s.history != "" && tree.Within(folded, s.history) {
-		return inHistory
+	for _, dir := range s.histories {
+		if tree.Within(folded, dir) {
+			return inHistory
+		}
 	}
 	var why denial
 	for part := range strings.SplitSeq(folded, "/") {

@@ -10,7 +10,6 @@ import (
 
 	"github.com/patchkit/patchkit/edits"
 	"github.com/patchkit/patchkit/fsguard/internal/history"
-	"github.com/patchkit/patchkit/fsguard/internal/journal"
 	"github.com/patchkit/patchkit/fsguard/internal/record"
 )
 
@@ -69,9 +68,10 @@ func (tx *Tx) write(ctx context.Context, changes []edits.Change) error {
 	batch.Modes = tx.ledger.folders // a folder that comes back has its old mode
 	entry := tx.entry
 	var related *record.Batch
-	err = r.atomically(ctx, batch, func(j *journal.Journal) error {
+	header := tx.newHeader()
+	err = r.atomically(ctx, header, batch, func(pendingWrite) error {
 		related = tx.ledger.relate(batch) // only now does it have the real modes
-		return tx.record(j.Token, related)
+		return tx.record(header.Token, related)
 	})
 	if err != nil {
 		return err
@@ -82,6 +82,11 @@ func (tx *Tx) write(ctx context.Context, changes []edits.Change) error {
 		r.finishEntry(tx.entry, &Result{})
 	}
 	return nil
+}
+
+// newHeader returns the header for the journal of one write of the transaction.
+func (tx *Tx) newHeader() record.Header {
+	return tx.root.newHeader()
 }
 
 // record adds batch to the transaction's entry, and makes that if it is not there:
@@ -150,9 +155,11 @@ func (tx *Tx) commit(ctx context.Context, res *Result) error {
 	case err != nil:
 		return err
 	}
-	if err := r.runChecks(plan.Changes()); err != nil {
+	notes, err := r.runChecks(plan.Changes())
+	if err != nil {
 		return err
 	}
+	res.Notes = append(res.Notes, notes...)
 	first, err := r.baseline(ctx)
 	if err != nil {
 		return err
@@ -166,7 +173,7 @@ func (tx *Tx) commit(ctx context.Context, res *Result) error {
 		tx.ledger.add(batch, nil)
 		return err
 	}
-	if err := r.runSteps(ctx, first, found.intact, adopt); err != nil {
+	if err := r.runSteps(ctx, first, found.intact, adopt, res); err != nil {
 		return err
 	}
 	if res.Written, err = tx.ledger.net(); err != nil {

@@ -5,17 +5,20 @@ import (
 	"io"
 	"io/fs"
 	"path"
+	"path/filepath"
 	"syscall"
 	"time"
 
 	"github.com/patchkit/patchkit/edits"
 	"github.com/patchkit/patchkit/fsguard/internal/tree"
+	"github.com/patchkit/patchkit/internal/links"
 	"github.com/patchkit/patchkit/internal/pathname"
 )
 
 // FS returns a read-only view of what is in scope, read-only files included. It
-// follows links inside the root, and never waits on a pipe. Where it refuses a
-// name, its error wraps an [*edits.Error].
+// follows links inside the root, and gives the text of an absolute one as a
+// relative path. A file is read in pieces, as asked, and is an [io.Seeker]. It never
+// waits on a pipe. Where it refuses a name, its error wraps an [*edits.Error].
 func (r *Root) FS() fs.FS { return view{r} }
 
 type view struct{ root *Root }
@@ -25,32 +28,29 @@ var (
 	_ fs.ReadLinkFS = view{}
 )
 
-// find locates name, and then the targets of at most that many links.
-func (v view) find(name string, links int) (tree.Spot, error) {
-	if name != "." && (!fs.ValidPath(name) || !pathname.IsClean(name)) {
+// find locates name, and does not follow a link at its end.
+func (v view) find(name string) (tree.Spot, error) {
+	if !fs.ValidPath(name) || !isNameInRoot(name) {
 		return tree.Spot{}, fs.ErrInvalid
 	}
-	for next, left := name, links; left >= 0; left-- {
-		spot, err := v.root.locate(next)
-		switch {
-		case err != nil:
-			return spot, renamed(err, next, name)
-		case !spot.Exists:
-			return spot, fs.ErrNotExist
-		case !tree.IsLink(spot.Mode) || links == 0:
-			return spot, nil
-		}
-		link, err := v.root.read(spot)
-		if err == nil {
-			next, err = v.root.target(link.Path, link.Data)
-		}
-		if err != nil {
-			return spot, err
-		} else if next == "" {
-			return spot, leavesRoot(name)
-		}
+	spot, err := v.root.locate(name)
+	if err == nil && !spot.Exists {
+		err = fs.ErrNotExist
 	}
-	return tree.Spot{}, linkLoop(name)
+	return spot, err
+}
+
+// follow is find that goes on through links at the end of name.
+func (v view) follow(name string) (tree.Spot, error) {
+	spot, err := links.Follow(name, func(next string) (tree.Spot, links.Hop, error) {
+		spot, err := v.find(next)
+		if err != nil || !tree.IsLink(spot.Mode) {
+			return spot, links.Hop{}, renamed(err, next, name)
+		}
+		link, err := v.root.fileAt(spot)
+		return spot, links.Hop{IsLink: true, Target: link.Target}, err
+	})
+	return spot, linkRefusal(name, err)
 }
 
 // viewError gives err the form that users of an [fs.FS] expect.
@@ -67,11 +67,11 @@ type viewRefusal struct{ refusal *edits.Refusal }
 func (e viewRefusal) Error() string   { return e.refusal.Message }
 func (e viewRefusal) Unwrap() []error { return []error{forCaller(e.refusal), fs.ErrPermission} }
 
-func (v view) Stat(name string) (fs.FileInfo, error)  { return v.stat("stat", name, pathname.MaxLinks) }
-func (v view) Lstat(name string) (fs.FileInfo, error) { return v.stat("lstat", name, 0) }
+func (v view) Stat(name string) (fs.FileInfo, error)  { return v.stat("stat", name, v.follow) }
+func (v view) Lstat(name string) (fs.FileInfo, error) { return v.stat("lstat", name, v.find) }
 
-func (v view) stat(op, name string, links int) (fs.FileInfo, error) {
-	spot, err := v.find(name, links)
+func (v view) stat(op, name string, find func(string) (tree.Spot, error)) (fs.FileInfo, error) {
+	spot, err := find(name)
 	if err != nil {
 		return nil, viewError(op, name, err)
 	}
@@ -79,14 +79,27 @@ func (v view) stat(op, name string, links int) (fs.FileInfo, error) {
 }
 
 func (v view) ReadLink(name string) (string, error) {
-	var link tree.File
-	spot, err := v.find(name, 0)
-	if err == nil && !tree.IsLink(spot.Mode) {
-		err = fs.ErrInvalid
-	} else if err == nil {
-		link, err = v.root.read(spot)
+	text, err := v.readLink(name)
+	return text, viewError("readlink", name, err)
+}
+
+func (v view) readLink(name string) (string, error) {
+	spot, err := v.find(name)
+	if err != nil {
+		return "", err
 	}
-	return link.Data, viewError("readlink", name, err)
+	if !tree.IsLink(spot.Mode) {
+		return "", fs.ErrInvalid
+	}
+	link, err := v.root.fileAt(spot)
+	dir := path.Dir(link.Path)
+	startsOutside := links.IsAbs(link.Data) || tree.Within(path.Join(dir, link.Data), "..")
+	if err != nil || link.Target == "" || !startsOutside {
+		return link.Data, err
+	}
+	// The user of an fs.FS does not know where it lies, and could not follow the link's own text.
+	relative, err := filepath.Rel(dir, link.Target)
+	return filepath.ToSlash(relative), err
 }
 
 func (v view) Open(name string) (fs.File, error) {
@@ -95,7 +108,7 @@ func (v view) Open(name string) (fs.File, error) {
 }
 
 func (v view) open(name string) (fs.File, error) {
-	spot, err := v.find(name, pathname.MaxLinks)
+	spot, err := v.follow(name)
 	info := viewInfo{path.Base(name), spot.Info}
 	switch {
 	case err != nil:
@@ -115,7 +128,7 @@ func (v view) open(name string) (fs.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	return viewFile{io.LimitReader(f, v.root.opts.MaxFileBytes), f, info}, nil
+	return &viewFile{content: f, info: info, limit: v.root.opts.MaxFileBytes}, nil
 }
 
 // list returns the entries of a folder that are in scope by both of its names.
@@ -136,13 +149,29 @@ func (v view) list(given, resolved string) ([]fs.DirEntry, error) {
 	return entries, err
 }
 
+// A viewFile ends at limit, even if the file grows while it is read.
 type viewFile struct {
-	io.Reader
-	io.Closer
-	info viewInfo
+	content       io.ReadSeekCloser
+	info          viewInfo
+	offset, limit int64
 }
 
-func (f viewFile) Stat() (fs.FileInfo, error) { return f.info, nil }
+func (f *viewFile) Stat() (fs.FileInfo, error) { return f.info, nil }
+func (f *viewFile) Close() error               { return f.content.Close() }
+
+func (f *viewFile) Read(p []byte) (int, error) {
+	n, err := io.LimitReader(f.content, f.limit-f.offset).Read(p)
+	f.offset += int64(n)
+	return n, err
+}
+
+func (f *viewFile) Seek(offset int64, whence int) (int64, error) {
+	offset, err := f.content.Seek(offset, whence)
+	if err == nil {
+		f.offset = offset
+	}
+	return offset, err
+}
 
 type viewFolder struct {
 	info viewInfo

@@ -8,7 +8,6 @@ package journal
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -38,7 +37,7 @@ type StaleError struct{ Path string }
 func (e *StaleError) Error() string { return e.Path + " changed meanwhile" }
 
 // Begin records b. It changes none of b's files.
-func Begin(t *tree.Tree, b *record.Batch) (*Journal, error) {
+func Begin(t *tree.Tree, h record.Header, b *record.Batch) (*Journal, error) {
 	j := &Journal{tree: t, batch: b, reached: make([]bool, len(b.Writes))}
 	if err := record.MakeHome(t, record.Home); err != nil {
 		_ = j.sweep() // the first fault is the one to tell
@@ -46,7 +45,7 @@ func Begin(t *tree.Tree, b *record.Batch) (*Journal, error) {
 	}
 	err := t.Mkdir(Dir, 0o700)
 	if err == nil {
-		j.Record, err = record.Create(t, Dir, record.NewHeader(rand.Text(), ""), b, true)
+		j.Record, err = record.Create(t, Dir, h, b, true)
 	}
 	if err != nil {
 		return nil, errors.Join(err, j.sweep())

@@ -30,6 +30,10 @@ type Report struct {
 	Restored, Spared []string
 	// Kept tells where the old version of a spared file is.
 	Kept map[string]string
+	// Undone has the writes that were taken back, and Removed is the folder that
+	// keeps the files that they had left. Both are set only after a crash.
+	Undone  []record.Write
+	Removed string
 }
 
 // Rollback puts back every file that still holds what the batch wrote. It can

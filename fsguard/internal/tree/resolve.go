@@ -1,23 +1,15 @@
 package tree
 
 import (
-	"errors"
 	"os"
 	"path"
-	"path/filepath"
 	"runtime"
 	"strings"
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/patchkit/patchkit/internal/pathname"
-)
-
-// Reasons that a name has no place in the tree.
-var (
-	ErrOutside = errors.New("a link leads out of the root")
-	ErrLoop    = errors.New("too many links")
+	"github.com/patchkit/patchkit/internal/links"
 )
 
 // A Spot is a place in the tree, and what is there.
@@ -53,78 +45,42 @@ func (t *Tree) Peek(name string) (Spot, error) {
 }
 
 // Resolve finds name, following the links among its folders but none at its end.
+// It fails as a [links.Walker] does.
 func (t *Tree) Resolve(name string) (Spot, error) {
-	return t.walk(".", strings.Split(name, "/"))
+	place, err := t.walker().Resolve(name)
+	if err != nil {
+		return Spot{}, err
+	}
+	return t.spotAt(place)
 }
 
 // Target finds where the link at name leads, if its text is text.
 func (t *Tree) Target(name, text string) (Spot, error) {
-	dir, parts, err := t.expand(path.Dir(name), text)
+	place, err := t.walker().Target(name, text)
 	if err != nil {
 		return Spot{}, err
 	}
-	return t.walk(dir, parts)
+	return t.spotAt(place)
 }
 
-func (t *Tree) walk(dir string, parts []string) (Spot, error) {
-	for links := 0; ; {
-		here := path.Join(dir, parts[0])
-		var text string
-		if here == ".." { // the way may lead back in
-			text = filepath.Join(t.Path(), "..", filepath.Join(parts[1:]...))
-			parts = nil
-		} else {
-			stored, info, err := t.lookup(here)
-			parts = parts[1:]
-			switch {
-			case err != nil:
-				return Spot{}, err
-			case len(parts) == 0:
-				return Spot{Info: info, Path: stored, Folder: path.Dir(stored)}, nil
-			case info.Mode.IsDir():
-				dir = stored
-				continue
-			case !IsLink(info.Mode):
-				return deadEnd(stored, info, parts)
-			}
-			if text, err = t.readlink(stored); err != nil {
-				return Spot{}, err
-			}
-		}
-		if links++; links > pathname.MaxLinks {
-			return Spot{}, ErrLoop
-		}
-		from, first, err := t.expand(dir, text)
-		if err != nil {
-			return Spot{}, err
-		}
-		dir, parts = from, append(first, parts...)
+func (t *Tree) spotAt(place links.Place) (spot Spot, err error) {
+	spot = Spot{Path: place.Path, Folder: place.Folder, Blocker: place.Blocker}
+	if place.Reachable() {
+		spot.Path, spot.Info, err = t.lookup(place.Path)
 	}
+	return spot, err
 }
 
-// deadEnd is the spot at parts below name, which is no folder.
-func deadEnd(name string, info Info, parts []string) (Spot, error) {
-	spot := Spot{Path: path.Join(name, path.Join(parts...)), Folder: path.Dir(name)}
-	if info.Exists {
-		spot.Blocker = name
-	}
-	// Links beyond a ".." were not looked at, and the system would not get there.
-	if !Within(spot.Path, name) {
-		return Spot{}, ErrOutside
-	}
-	return spot, nil
-}
+func (t *Tree) walker() links.Walker { return links.Walker{Tree: linkTree{t}, Roots: t.paths} }
 
-// expand turns the text of a link in dir into a folder to start from and a way.
-func (t *Tree) expand(dir, text string) (from string, parts []string, err error) {
-	if filepath.VolumeName(text) != "" || text != "" && os.IsPathSeparator(text[0]) {
-		inside, ok := t.Below(text)
-		if !ok {
-			return "", nil, ErrOutside
-		}
-		dir, text = ".", inside
-	}
-	return dir, strings.Split(filepath.ToSlash(text), "/"), nil
+// A linkTree is a tree as package links sees it.
+type linkTree struct{ tree *Tree }
+
+func (l linkTree) ReadLink(name string) (string, error) { return l.tree.readlink(name) }
+
+func (l linkTree) Lstat(name string) (links.Entry, error) {
+	stored, info, err := l.tree.lookup(name)
+	return links.Entry{Exists: info.Exists, Mode: info.Mode, Stored: stored}, err
 }
 
 // lookup describes name, and spells its last part as the folder stores it.

@@ -21,6 +21,7 @@ import (
 	"github.com/spf13/afero"
 
 	"github.com/patchkit/patchkit/fsguard/internal/rootfs"
+	"github.com/patchkit/patchkit/internal/links"
 )
 
 // A Disk is a filesystem that other processes share, such as [rootfs.Fs].
@@ -44,7 +45,7 @@ type Tree struct {
 	turn    chan struct{}
 	tryLock func() (unlock func(), err error)
 	// heedsCase is set once the filesystem was seen to tell "a" from "A".
-	heedsCase atomic.Bool
+	heedsCase *atomic.Bool
 }
 
 // Open returns the folder dir on disk.
@@ -66,7 +67,7 @@ func Open(dir string) (*Tree, error) {
 
 // OnDisk returns the tree of disk, whose folder has these absolute paths.
 func OnDisk(disk Disk, paths ...string) *Tree {
-	return &Tree{fs: disk, disk: disk, base: ".", paths: paths, turn: make(chan struct{}, 1), tryLock: disk.TryLock}
+	return &Tree{fs: disk, disk: disk, base: ".", paths: paths, turn: make(chan struct{}, 1), tryLock: disk.TryLock, heedsCase: new(atomic.Bool)}
 }
 
 // New returns the folder dir of fsys.
@@ -88,7 +89,7 @@ func New(fsys afero.Fs, dir string) (*Tree, error) {
 		return nil, fmt.Errorf("%s cannot keep links from leading out of a folder on disk: use fsguard.Open", fsys.Name())
 	}
 	paths := []string{filepath.Join(string(filepath.Separator), dir)}
-	return &Tree{fs: fsys, base: dir, paths: paths, turn: make(chan struct{}, 1), tryLock: processLock(fsys)}, nil
+	return &Tree{fs: fsys, base: dir, paths: paths, turn: make(chan struct{}, 1), tryLock: processLock(fsys), heedsCase: new(atomic.Bool)}, nil
 }
 
 // Other returns another folder of the same filesystem. If create is set, a
@@ -109,6 +110,13 @@ func (t *Tree) Other(dir string, create bool) (*Tree, error) {
 	}
 	other.NoSync = t.NoSync
 	return other, nil
+}
+
+// WithNoSync returns the same open folder and lock, with NoSync as given.
+func (t *Tree) WithNoSync(noSync bool) *Tree {
+	other := *t
+	other.NoSync = noSync
+	return &other
 }
 
 // Close releases the folder.
@@ -144,14 +152,7 @@ func (t *Tree) Moved() bool {
 }
 
 // Below returns the name in the tree of an absolute path, if it has one.
-func (t *Tree) Below(abs string) (name string, ok bool) {
-	for _, root := range t.paths {
-		if rel, err := filepath.Rel(root, abs); err == nil && filepath.IsLocal(rel) {
-			return filepath.ToSlash(rel), true
-		}
-	}
-	return "", false
-}
+func (t *Tree) Below(abs string) (name string, ok bool) { return links.Inside(t.paths, abs) }
 
 func (t *Tree) full(name string) string { return filepath.Join(t.base, filepath.FromSlash(name)) }
 
