@@ -73,6 +73,9 @@ type Error struct {
 	Refusals []*Refusal `json:"refusals"`
 	// Written lists the files that were changed all the same, as in a live stream.
 	Written []string `json:"written,omitempty"`
+	// Notes say what happened besides the refusal, such as the rollback of a
+	// commit that a crash had left unfinished.
+	Notes []string `json:"notes,omitempty"`
 }
 
 // Sizes of refusal texts, in bytes.
@@ -83,10 +86,16 @@ const (
 
 func (e *Error) Error() string {
 	var b strings.Builder
-	if len(e.Written) == 0 {
-		b.WriteString("Nothing was written.")
-	} else {
+	if len(e.Notes) > 0 {
+		b.WriteString(quote.Clip(strings.Join(e.Notes, "\n\n"), 2*maxMessage) + "\n\n")
+	}
+	switch {
+	case len(e.Written) > 0:
 		b.WriteString("Changes were written to " + quote.List(e.Written, 20) + ", but not all that you sent.")
+	case len(e.Notes) > 0:
+		b.WriteString("Nothing of this call was written.")
+	default:
+		b.WriteString("Nothing was written.")
 	}
 	retry := false
 	for i, r := range e.Refusals {
