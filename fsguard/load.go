@@ -18,6 +18,34 @@ func (r *Root) Load(name string) (edits.File, error) {
 	return f, forCaller(err)
 }
 
+// RealPath returns the path of the file that name leads to, through every link and
+// as the disk spells it. The file need not exist, and is not read. A name that is
+// out of scope or leaves the root is refused.
+func (r *Root) RealPath(name string) (string, error) {
+	clean, err := pathname.Clean(name)
+	if err != nil {
+		return "", forCaller(badPath(name, err))
+	}
+	spot, err := r.locateTarget(clean)
+	if err != nil {
+		return "", forCaller(err)
+	}
+	return spot.Path, nil
+}
+
+// locateTarget is locate that goes on through links at the end of name.
+func (r *Root) locateTarget(name string) (tree.Spot, error) {
+	spot, err := links.Follow(name, func(next string) (tree.Spot, links.Hop, error) {
+		spot, err := r.locate(next)
+		if err != nil || !tree.IsLink(spot.Mode) {
+			return spot, links.Hop{}, renamed(err, next, name)
+		}
+		link, err := r.fileAt(spot)
+		return spot, links.Hop{IsLink: true, Target: link.Target}, err
+	})
+	return spot, linkRefusal(name, err)
+}
+
 // rereading repeats read, up to a bound, while its file is replaced as it is opened.
 func rereading[T any](read func() (T, error)) (T, error) {
 	const most = 100

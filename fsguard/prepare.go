@@ -8,6 +8,7 @@ import (
 	"github.com/patchkit/patchkit/edits"
 	"github.com/patchkit/patchkit/fsguard/internal/record"
 	"github.com/patchkit/patchkit/fsguard/internal/tree"
+	"github.com/patchkit/patchkit/internal/align"
 )
 
 // A draft works out the writes that turn the tree, as it is now, into what some
@@ -68,6 +69,10 @@ func (d *draft) add(c edits.Change) error {
 			return err
 		}
 		w.From = c.Before.Path
+	} else {
+		for _, s := range c.Spans {
+			w.Spans = append(w.Spans, align.Span(s))
+		}
 	}
 	if c.After.Exists {
 		if w.After, err = d.successor(c, source); err != nil {

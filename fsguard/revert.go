@@ -15,7 +15,7 @@ import (
 // revert takes back writes and what they did to folders, atomically. It returns
 // the plan of that, or nil if no file changed. It calls then, if that is set, once
 // the files are written and before that counts.
-func (r *Root) revert(ctx context.Context, header record.Header, writes []record.Write, folders record.Folders, then func(pendingWrite, *record.Batch) error) (*edits.Plan, error) {
+func (r *Root) revert(ctx context.Context, writes []record.Write, folders record.Folders, then func(token string, batch *record.Batch) error) (*edits.Plan, error) {
 	d := &draft{root: r, originals: map[string]tree.File{}, earlier: map[string]bool{}}
 	for _, w := range writes {
 		d.originals[w.Before.Path] = w.Before
@@ -31,8 +31,10 @@ func (r *Root) revert(ctx context.Context, header record.Header, writes []record
 	if err := d.revertFolders(folders); err != nil || len(batch.Writes)+len(batch.Folders) == 0 {
 		return nil, err
 	}
+	header := r.newHeader()
+	header.Follows = true
 	var plan *edits.Plan
-	err = r.atomically(ctx, header, batch, func(pending pendingWrite) error {
+	err = r.atomically(ctx, header, batch, func(pendingWrite) error {
 		plan, err = asWritten(changes, batch.Writes)
 		if err != nil && !errors.Is(err, edits.NoChange) {
 			return err
@@ -40,7 +42,7 @@ func (r *Root) revert(ctx context.Context, header record.Header, writes []record
 		if then == nil {
 			return nil
 		}
-		return then(pending, batch)
+		return then(header.Token, batch)
 	})
 	return plan, err
 }

@@ -99,7 +99,7 @@ func (tx *Tx) revert(ctx context.Context) error {
 			}
 		}
 		s.homeless = nil
-		_, err = tx.root.revert(ctx, tx.newHeader(), s.intact, tx.ledger.folders, nil)
+		_, err = tx.root.revert(ctx, s.intact, tx.ledger.folders, nil)
 		if err == nil {
 			break
 		}

@@ -86,7 +86,9 @@ func (tx *Tx) write(ctx context.Context, changes []edits.Change) error {
 
 // newHeader returns the header for the journal of one write of the transaction.
 func (tx *Tx) newHeader() record.Header {
-	return tx.root.newHeader()
+	header := tx.root.newHeader()
+	header.Follows = tx.entry != nil
+	return header
 }
 
 // record adds batch to the transaction's entry, and makes that if it is not there:
@@ -189,4 +191,12 @@ func (tx *Tx) finish(res *Result) error {
 	}
 	tx.root.finishEntry(tx.entry, res)
 	return nil
+}
+
+// Notes returns what was not plain about the writing so far, such as the rollback
+// of an interrupted commit. Commit reports them too, also when it fails.
+func (tx *Tx) Notes() []string {
+	tx.mu.Lock()
+	defer tx.mu.Unlock()
+	return slices.Clone(tx.notes)
 }

@@ -29,7 +29,7 @@ func (r *Root) Undo(ctx context.Context, id string) (*Result, error) {
 			return err
 		}
 		res.ID = strconv.Itoa(e.ID)
-		if res.Written, err = r.revert(ctx, r.newHeader(), writes, e.Folders, nil); err != nil {
+		if res.Written, err = r.revert(ctx, writes, e.Folders, nil); err != nil {
 			return err
 		}
 		for _, f := range e.Files {

@@ -29,28 +29,20 @@ var (
 )
 
 // find locates name, and does not follow a link at its end.
-func (v view) find(name string) (tree.Spot, error) {
+func (v view) find(name string) (tree.Spot, error) { return existing(name, v.root.locate) }
+
+// follow is find that goes on through links at the end of name.
+func (v view) follow(name string) (tree.Spot, error) { return existing(name, v.root.locateTarget) }
+
+func existing(name string, locate func(string) (tree.Spot, error)) (tree.Spot, error) {
 	if !fs.ValidPath(name) || !isNameInRoot(name) {
 		return tree.Spot{}, fs.ErrInvalid
 	}
-	spot, err := v.root.locate(name)
+	spot, err := locate(name)
 	if err == nil && !spot.Exists {
 		err = fs.ErrNotExist
 	}
 	return spot, err
-}
-
-// follow is find that goes on through links at the end of name.
-func (v view) follow(name string) (tree.Spot, error) {
-	spot, err := links.Follow(name, func(next string) (tree.Spot, links.Hop, error) {
-		spot, err := v.find(next)
-		if err != nil || !tree.IsLink(spot.Mode) {
-			return spot, links.Hop{}, renamed(err, next, name)
-		}
-		link, err := v.root.fileAt(spot)
-		return spot, links.Hop{IsLink: true, Target: link.Target}, err
-	})
-	return spot, linkRefusal(name, err)
 }
 
 // viewError gives err the form that users of an [fs.FS] expect.

@@ -31,6 +31,9 @@ type Header struct {
 	Token   string    `json:"token"`
 	Session text      `json:"session,omitempty"`
 	Time    time.Time `json:"time"`
+	// Follows marks a journal that continues or takes back an entry of the history,
+	// and so is no commit of its own.
+	Follows bool `json:"follows,omitempty"`
 }
 
 // NewHeader returns the header of a record that starts now.
