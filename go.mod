@@ -11,3 +11,5 @@ require (
 	golang.org/x/term v0.49.0
 	golang.org/x/text v0.45.0
 )
+
+require github.com/go-json-experiment/json v1.27.2 // indirect
