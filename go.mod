@@ -12,4 +12,4 @@ require (
 	golang.org/x/text v0.45.0
 )
 
-require github.com/go-json-experiment/json v1.27.2 // indirect
+require github.com/go-json-experiment/json v1.27.2

@@ -3,6 +3,8 @@ package notebook
 import (
 	"hash/fnv"
 	"slices"
+
+	"github.com/patchkit/patchkit/internal/text"
 )
 
 // A Fingerprint tells a cell from others, and from its own other versions. It
@@ -22,6 +24,22 @@ func (n *Notebook) Fingerprints() []Fingerprint {
 		}
 	}
 	return prints
+}
+
+// FingerprintsOf returns those of a file's cells, if its name and bytes are a notebook's.
+func FingerprintsOf(name, data string) ([]Fingerprint, bool) {
+	if !Is(name) {
+		return nil, false
+	}
+	content, err := text.Shown(data, nil)
+	if err != nil {
+		return nil, false
+	}
+	n, err := Parse(content)
+	if err != nil {
+		return nil, false
+	}
+	return n.Fingerprints(), true
 }
 
 func hash(s string) uint64 {

@@ -146,7 +146,7 @@ func TestWhatCannotBeReplaced(t *testing.T) {
 
 func TestShow(t *testing.T) {
 	outputs := `{"cell_type":"code","source":"plot()","outputs":[
-		{"output_type":"stream","text":["1%\r100%\r\n","\u001b[1;31mred\u001b[0m \ud83d"]},
+		{"output_type":"stream","text":["1%\r100%\r\n","\u001b[1;31mred\u001b[0m \ud83d!"]},
 		{"output_type":"display_data","data":{"image/png":"AAAA","text/plain":["<Figure>"]}},
 		{"output_type":"error","ename":"KeyError","evalue":"'k'","traceback":["long"]}]}`
 	n := must(Parse(compact(5, prose, outputs, ran)))
@@ -157,7 +157,7 @@ text
 plot()
 --- output ---
 100%
-red ` + "\ufffd" + `
+red ` + "\ufffd" + `!
 <Figure>
 [not shown: image/png]
 KeyError: 'k'

@@ -7,13 +7,12 @@ import (
 	"io"
 
 	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/patchkit/patchkit/internal/text"
 )
 
 const byteOrderMark = "\ufeff"
-
-var errEncoding = errors.New("the text does not encode to the bytes that it came from")
 
 // decode copies a file's text to w, without its byte order mark. It returns the
 // encoding that it used, if any.
@@ -23,7 +22,7 @@ func decode(w io.Writer, file io.Reader, named encoding.Encoding) (encoding.Enco
 	if err != nil {
 		return nil, err
 	}
-	used := encodingOf(head, named)
+	used := text.EncodingOf(head, named)
 	if used == nil || head == "" {
 		return nil, copyText(w, raw)
 	}
@@ -36,20 +35,20 @@ func decode(w io.Writer, file io.Reader, named encoding.Encoding) (encoding.Enco
 		return used, err
 	}
 	if back.Close() != nil || before.Sum64() != after.Sum64() {
-		return used, errEncoding
+		return used, text.ErrEncoding
 	}
 	return used, nil
 }
 
-func copyText(w io.Writer, text *bufio.Reader) error {
-	head, err := peek(text, len(byteOrderMark))
+func copyText(w io.Writer, decoded *bufio.Reader) error {
+	head, err := peek(decoded, len(byteOrderMark))
 	if err != nil {
 		return err
 	}
 	if head == byteOrderMark {
-		_, _ = text.Discard(len(head)) // The bytes are in the buffer.
+		_, _ = decoded.Discard(len(head)) // The bytes are in the buffer.
 	}
-	_, err = text.WriteTo(w)
+	_, err = decoded.WriteTo(w)
 	return err
 }
 
@@ -60,14 +59,4 @@ func peek(r *bufio.Reader, n int) (string, error) {
 		err = nil
 	}
 	return string(head), err
-}
-
-func encodingOf(head string, named encoding.Encoding) encoding.Encoding {
-	switch head {
-	case "\xff\xfe":
-		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
-	case "\xfe\xff":
-		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
-	}
-	return named
 }

@@ -15,6 +15,7 @@ import (
 
 	"github.com/patchkit/patchkit/edits"
 	"github.com/patchkit/patchkit/internal/quote"
+	"github.com/patchkit/patchkit/internal/text"
 )
 
 // The most that a page holds. These keep one call from filling a model's context.
@@ -95,17 +96,15 @@ func Read(name string, r io.Reader, named encoding.Encoding, req Request) (*Page
 	lines := &splitter{byLF: newCollector(req, '\n'), byCR: newCollector(req, '\r')}
 	used, err := decode(lines, r, named)
 	switch {
-	case errors.Is(err, errBinary):
+	case errors.Is(err, text.ErrBinary):
 		return nil, Refuse(edits.Binary, name, "the file is binary (it has a NUL byte), so it cannot be shown as text.")
-	case errors.Is(err, errEncoding):
+	case errors.Is(err, text.ErrEncoding):
 		return nil, Refuse(edits.BadEncoding, name, fmt.Sprintf("the file is not valid %v, so it cannot be shown as text.", used))
 	case err != nil:
 		return nil, err
 	}
 	return cmp.Or(lines.byCR, lines.byLF).finish(name)
 }
-
-var errBinary = errors.New("the text has a NUL")
 
 // A splitter takes a file's text. A CR alone ends a line only in a file with no
 // LF, which is not known until its end, so both readings are kept until then.
@@ -115,16 +114,16 @@ type splitter struct {
 	byCR *collector
 }
 
-func (s *splitter) Write(text []byte) (int, error) {
-	if bytes.IndexByte(text, 0) >= 0 {
-		return 0, errBinary
+func (s *splitter) Write(piece []byte) (int, error) {
+	if bytes.IndexByte(piece, 0) >= 0 {
+		return 0, text.ErrBinary
 	}
-	if bytes.IndexByte(text, '\n') >= 0 {
+	if bytes.IndexByte(piece, '\n') >= 0 {
 		s.byCR = nil
 	}
 	if s.byCR != nil {
-		s.byCR.add(text)
+		s.byCR.add(piece)
 	}
-	s.byLF.add(text)
-	return len(text), nil
+	s.byLF.add(piece)
+	return len(piece), nil
 }
