@@ -1,5 +1,5 @@
-// Mcp serves patchkit's edit tools to an MCP client, on standard input and output.
-// See README.md for the client's configuration.
+// Mcp serves a kit's edit tools to an MCP client, with each result also as JSON.
+// For a model's whole set of file tools, use "patchkit mcp". See README.md.
 package main
 
 import (
@@ -8,14 +8,14 @@ import (
 	"flag"
 	"fmt"
 	"log"
+	"maps"
 	"os"
 	"os/signal"
 	"slices"
 	"strings"
 	"syscall"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
-
+	"github.com/patchkit/patchkit/examples/internal/mcpserver"
 	"github.com/patchkit/patchkit/fsguard"
 	"github.com/patchkit/patchkit/patch/tool"
 )
@@ -52,16 +52,26 @@ func run(args []string) error {
 		return err
 	}
 	defer kit.Close()
-	server, err := newServer(kit, strings.Split(*names, ","))
-	if err != nil {
-		return err
+	server := mcpserver.Server{Version: "1", Structured: true, OnFault: func(name string, err error) { log.Printf("%s: %v", name, err) }}
+	tools := toolsOf(kit)
+	for name := range strings.SplitSeq(*names, ",") {
+		t, ok := tools[name]
+		if !ok {
+			return fmt.Errorf("unknown tool %q: want %s", name, strings.Join(slices.Sorted(maps.Keys(tools)), ", "))
+		}
+		server.Tools = append(server.Tools, t)
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	if err := server.Run(ctx, &mcp.StdioTransport{}); ctx.Err() == nil {
-		return err
+	return server.Serve(ctx, os.Stdin, os.Stdout)
+}
+
+func toolsOf(kit *tool.Kit) map[string]tool.Tool {
+	byName := map[string]tool.Tool{}
+	for _, t := range []tool.Tool{kit.Edit(), kit.ApplyPatch(), kit.PatchOperation(), kit.TextEditor(), kit.SmartPatch(), tool.SmartPatchIn(kit)} {
+		byName[t.Name] = t
 	}
-	return nil
+	return byName
 }
 
 func appendTo(list *[]string) func(string) error {

@@ -6,11 +6,10 @@ import (
 	"errors"
 	"maps"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	"github.com/santhosh-tekuri/jsonschema/v6"
+	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/spf13/afero"
 
 	"github.com/patchkit/patchkit/edits"
@@ -30,6 +29,13 @@ func editorCall(command, keys string) string {
 		panic(err)
 	}
 	return string(must(json.Marshal(all)))
+}
+
+func decode[T any](data []byte) (v T) {
+	if err := json.Unmarshal(data, &v); err != nil {
+		panic(err)
+	}
+	return v
 }
 
 func freshTools(t *testing.T) map[string]tool.Tool {
@@ -90,16 +96,12 @@ func TestTheValidatorAndTheHandlersAgree(t *testing.T) {
 		},
 	}
 	for name, each := range freshTools(t) {
-		compiler := jsonschema.NewCompiler()
-		if err := compiler.AddResource("urn:"+name, must(jsonschema.UnmarshalJSON(bytes.NewReader(each.Schema)))); err != nil {
-			t.Fatal(err)
-		}
-		schema, c := must(compiler.Compile("urn:"+name)), cases[name]
+		schema, c := must(decode[*jsonschema.Schema](each.Schema).Resolve(nil)), cases[name]
 		if len(c.good) == 0 {
 			t.Errorf("%s has no cases", name)
 		}
 		for i, arguments := range slices.Concat(c.good, c.bad, []string{`{}`, `[]`, `null`, `"text"`}) {
-			invalid := schema.Validate(must(jsonschema.UnmarshalJSON(strings.NewReader(arguments))))
+			invalid := schema.Validate(decode[any]([]byte(arguments)))
 			result := freshTools(t)[name].Call(t.Context(), []byte(arguments))
 			if good := i < len(c.good); good != (invalid == nil) || good != result.OK || !good && !errors.Is(result.Err, edits.Syntax) {
 				t.Errorf("%s %s: want good = %v\nvalidator: %v\nhandler: %s", name, arguments, good, invalid, result.Message)
