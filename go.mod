@@ -13,8 +13,12 @@ require (
 )
 
 require (
+	github.com/evanw/esbuild v0.28.2
 	github.com/go-json-experiment/json v1.27.2
 	github.com/google/jsonschema-go v0.4.3
+	github.com/pelletier/go-toml/v2 v2.4.3
+	go.yaml.in/yaml/v3 v3.0.6
+	mvdan.cc/sh/v3 v3.15.0
 )
 
 require (

@@ -5,6 +5,7 @@ import (
 
 	"github.com/patchkit/patchkit/edits"
 	"github.com/patchkit/patchkit/internal/align"
+	"github.com/patchkit/patchkit/internal/text"
 )
 
 const byteOrderMark = "\uFEFF"
@@ -17,10 +18,8 @@ func editsText(c edits.Change) bool {
 // decoded returns c's content as text. A byte order mark stays.
 func decoded(c edits.Change) (before, after string) {
 	decode := func(data string) string {
-		if c.Encoding != nil {
-			if text, err := c.Encoding.NewDecoder().String(data); err == nil {
-				return text
-			}
+		if content, ok := text.Transcode(data, text.EncodingOf(data, c.Encoding)); ok {
+			return content
 		}
 		return data
 	}

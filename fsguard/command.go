@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/patchkit/patchkit/internal/quote"
@@ -37,14 +38,36 @@ func CommandOnFiles(limit time.Duration, argv ...string) Step {
 		size := 0
 		for i, name := range touched {
 			files = append(files, filepath.FromSlash("./"+name))
-			if size += len(name) + len(` "./"`); size >= maxArgBytes || i == len(touched)-1 {
-				if err := run(ctx, limit, dir, argv, files); err != nil {
-					return err
-				}
-				files, size = nil, 0
+			size += len(name) + len(` "./"`)
+			if size < maxArgBytes && i < len(touched)-1 {
+				continue
 			}
+			if err := run(ctx, limit, dir, argv, files); err != nil {
+				return err
+			}
+			files, size = nil, 0
 		}
 		return nil
+	}
+}
+
+// OnlyFor returns a step that gives step only the touched files that match glob,
+// and skips it if there are none. The glob is read as in [CheckSyntax].
+func OnlyFor(glob string, step Step) Step {
+	if step == nil {
+		return nil // Open rejects a nil step
+	}
+	files := fileGlob(glob)
+	invalid := files.validate()
+	return func(ctx context.Context, dir string, touched []string) error {
+		if invalid != nil {
+			return invalid
+		}
+		matching := slices.DeleteFunc(slices.Clone(touched), func(name string) bool { return !files.matches(name) })
+		if len(matching) == 0 {
+			return nil
+		}
+		return step(ctx, dir, matching)
 	}
 }
 
@@ -72,6 +95,9 @@ func run(ctx context.Context, limit time.Duration, dir string, argv, files []str
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case err == nil || errors.Is(err, exec.ErrWaitDelay):
+		if printed, advisory := ctx.Value(printedKey{}).(*output); advisory {
+			_, _ = printed.Write([]byte(out.String())) // it cannot fail
+		}
 		return nil
 	case timed.Err() != nil:
 		err = fmt.Errorf("stopped at its time limit of %v", limit)
@@ -81,6 +107,8 @@ func run(ctx context.Context, limit time.Duration, dir string, argv, files []str
 
 // output keeps the start and the end of what is written to it.
 type output struct {
+	// mu is for an advisory step that runs several commands at once.
+	mu         sync.Mutex
 	head, tail []byte
 	cut        bool
 }
@@ -88,6 +116,8 @@ type output struct {
 const outputBytes = 4 << 10
 
 func (o *output) Write(p []byte) (int, error) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
 	n := min(len(p), outputBytes-len(o.head))
 	o.head, o.tail = append(o.head, p[:n]...), append(o.tail, p[n:]...)
 	if extra := len(o.tail) - outputBytes; extra > 0 {
@@ -97,6 +127,8 @@ func (o *output) Write(p []byte) (int, error) {
 }
 
 func (o *output) String() string {
+	o.mu.Lock()
+	defer o.mu.Unlock()
 	if o.cut {
 		return string(o.head) + "\n[…]\n" + string(o.tail)
 	}

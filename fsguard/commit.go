@@ -91,7 +91,7 @@ func (r *Root) commit(ctx context.Context, plan *edits.Plan, res *Result) error 
 	var entry *history.Entry
 	header := r.newHeader()
 	err = r.atomically(ctx, header, batch, func(j pendingWrite) error {
-		if err := r.runSteps(ctx, first, batch.Writes, j.Append, res); err != nil {
+		if err := r.runSteps(ctx, first, batch.Writes, j.Append); err != nil {
 			return err
 		}
 		if res.Written, err = asWritten(changes, batch.Writes); err != nil {
@@ -108,6 +108,7 @@ func (r *Root) commit(ctx context.Context, plan *edits.Plan, res *Result) error 
 	}
 	res.Notes = append(res.Notes, splitLinks(batch)...)
 	r.finishEntry(entry, res)
+	r.advise(ctx, res)
 	return nil
 }
 

@@ -26,11 +26,11 @@ func (r *Root) baseline(ctx context.Context) (*Snapshot, error) {
 // runSteps formats and verifies the files that writes left. Whatever the steps
 // make of one becomes its After, and goes to adopt, so that a rollback knows it
 // from an edit by hand.
-func (r *Root) runSteps(ctx context.Context, first *Snapshot, writes []record.Write, adopt func(*record.Batch) error, res *Result) error {
-	if err := r.runStage(ctx, r.opts.Format, "The formatter", true, writes, adopt, res); err != nil {
+func (r *Root) runSteps(ctx context.Context, first *Snapshot, writes []record.Write, adopt func(*record.Batch) error) error {
+	if err := r.runStage(ctx, r.opts.Format, "The formatter", true, writes, adopt); err != nil {
 		return err
 	}
-	if err := r.runStage(ctx, r.opts.Verify, "Verification", false, writes, adopt, res); err != nil || first == nil {
+	if err := r.runStage(ctx, r.opts.Verify, "Verification", false, writes, adopt); err != nil || first == nil {
 		return err
 	}
 	second, err := r.snapshot(ctx)
@@ -47,7 +47,7 @@ func (r *Root) runSteps(ctx context.Context, first *Snapshot, writes []record.Wr
 	return nil
 }
 
-func (r *Root) runStage(ctx context.Context, steps []Step, stage string, mayEdit bool, writes []record.Write, adopt func(*record.Batch) error, res *Result) error {
+func (r *Root) runStage(ctx context.Context, steps []Step, stage string, mayEdit bool, writes []record.Write, adopt func(*record.Batch) error) error {
 	if len(steps) == 0 {
 		return nil
 	}
@@ -60,8 +60,7 @@ func (r *Root) runStage(ctx context.Context, steps []Step, stage string, mayEdit
 			touched = append(touched, w.After.Path)
 		}
 	}
-	notes, failure := r.callSteps(ctx, steps, stage, r.tree.Dir(), touched)
-	res.Notes = append(res.Notes, notes...)
+	failure := r.callSteps(ctx, steps, stage, r.tree.Dir(), touched)
 	var refused refusals
 	failure = refused.add(failure)
 	altered, unread, err := r.reread(writes, adopt)

@@ -2,6 +2,7 @@ package fsguard
 
 import (
 	"context"
+	"errors"
 	"slices"
 )
 
@@ -12,16 +13,20 @@ import (
 type Step func(ctx context.Context, dir string, touched []string) error
 
 // callSteps runs steps in turn until one fails or ctx ends. Its error is a
-// refusal that speaks of the stage, and its notes go to [Result.Notes].
-func (r *Root) callSteps(ctx context.Context, steps []Step, stage, dir string, touched []string) (notes []string, err error) {
+// refusal that speaks of the stage, or the fault of a malformed glob.
+func (r *Root) callSteps(ctx context.Context, steps []Step, stage, dir string, touched []string) error {
 	var refused refusals
 	for _, step := range steps {
-		if err := refused.add(step(ctx, dir, slices.Clone(touched))); err != nil {
+		err := refused.add(step(ctx, dir, slices.Clone(touched)))
+		if errors.Is(err, errBadGlob) {
+			return err
+		}
+		if err != nil {
 			refused = append(refused, stepFailed(stage, r.withoutHostPaths(err)))
 		}
 		if len(refused) > 0 || ctx.Err() != nil {
 			break
 		}
 	}
-	return notes, refused.err()
+	return refused.err()
 }

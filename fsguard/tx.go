@@ -175,13 +175,17 @@ func (tx *Tx) commit(ctx context.Context, res *Result) error {
 		tx.ledger.add(batch, nil)
 		return err
 	}
-	if err := r.runSteps(ctx, first, found.intact, adopt, res); err != nil {
+	if err := r.runSteps(ctx, first, found.intact, adopt); err != nil {
 		return err
 	}
 	if res.Written, err = tx.ledger.net(); err != nil {
 		return err
 	}
-	return tx.finish(res)
+	if err := tx.finish(res); err != nil {
+		return err
+	}
+	r.advise(ctx, res)
+	return nil
 }
 
 // finish sees that the history has the transaction, and names its entry in res.
