@@ -1,10 +1,11 @@
 package stream
 
 import (
-	"slices"
+	"errors"
 
 	"github.com/patchkit/patchkit/edits"
 	"github.com/patchkit/patchkit/fsguard"
+	"github.com/patchkit/patchkit/patch/internal/approval"
 )
 
 // Finish ends any open response, runs the root's checks and steps, and makes the
@@ -21,6 +22,7 @@ func (s *Stream) Finish() (*fsguard.Result, error) {
 	if s.opts.Staged {
 		s.finishStaged()
 	} else {
+		_ = s.report(s.judge.refuseHeldDeletions)
 		_ = s.do(s.commitLive)
 	}
 	s.mu.Lock()
@@ -28,22 +30,27 @@ func (s *Stream) Finish() (*fsguard.Result, error) {
 	return s.outcome.result, s.outcome.err
 }
 
+// onlyPending is the cause of a failure that has no other than the pending
+// refusals. [Stream.fail] adds those to any refusal.
+func onlyPending() error { return &edits.Error{} }
+
 func (s *Stream) commitLive() error {
-	result, err := s.tx.Commit(s.ctx)
+	result, err := s.files.live.tx.Commit(s.ctx)
 	if err != nil {
 		return err
 	}
 	pending := s.judge.pending.refusals()
 	switch {
 	case result.Written == nil && len(pending) > 0:
-		return &edits.Error{} // a failure lists what is pending
+		return onlyPending()
 	case result.Written == nil:
-		_, err = edits.NewPlan()
-		return err
+		_, noChange := edits.NewPlan()
+		return noChange
 	case len(pending) > 0:
-		err = &edits.Error{Refusals: pending, Written: paths(result.Written)}
+		s.end(result, &edits.Error{Refusals: pending, Written: pathsOf(result.Written)})
+	default:
+		s.end(result, nil)
 	}
-	s.end(result, err)
 	return nil
 }
 
@@ -51,22 +58,34 @@ func (s *Stream) finishStaged() {
 	var plan *edits.Plan
 	err := s.do(func() (err error) {
 		if !s.judge.pending.empty() {
-			return &edits.Error{} // a failure lists what is pending
+			return onlyPending()
 		}
-		if plan, err = s.judge.resolver.Flush(); err != nil || s.opts.Approve == nil {
-			return err
-		}
-		return s.root.DryRun(plan)
+		plan, err = s.files.resolver.Flush()
+		s.hostCommits = err == nil && s.opts.Commit != nil
+		return err
 	})
-	if err != nil {
-		return
+	switch {
+	case err != nil:
+	case s.opts.Commit != nil:
+		s.commitByHost(plan)
+	default:
+		s.approveAndCommit(plan)
 	}
+}
+
+// approveAndCommit asks without the lock, and writes under it, so that Abort can
+// be called during the question and waits for the write.
+func (s *Stream) approveAndCommit(plan *edits.Plan) {
+	var reason error
 	if s.opts.Approve != nil {
-		err = s.opts.Approve(s.ctx, plan)
+		if err := s.do(func() error { return s.root.DryRun(plan) }); err != nil {
+			return
+		}
+		reason = s.opts.Approve(s.ctx, plan)
 	}
 	_ = s.do(func() error {
-		if err != nil {
-			return declined(err)
+		if reason != nil {
+			return approval.Declined(reason)
 		}
 		result, err := s.root.Commit(s.ctx, plan)
 		if err == nil {
@@ -76,11 +95,20 @@ func (s *Stream) finishStaged() {
 	})
 }
 
-// paths returns those of a plan's files; a rename has two.
-func paths(plan *edits.Plan) []string {
-	var names []string
-	for _, c := range plan.Changes() {
-		names = append(names, c.Before.Path, c.After.Path)
+// commitByHost calls [Options.Commit]. Only that knows whether it wrote, so its
+// answer is the outcome even if the stream was cancelled meanwhile.
+func (s *Stream) commitByHost(plan *edits.Plan) {
+	result, err := s.opts.Commit(s.ctx, plan)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	switch {
+	case err == nil && result == nil:
+		s.fail(errors.New("stream: Commit returned neither a result nor an error"))
+	case err == nil:
+		s.end(result, nil)
+	case errors.Is(err, s.ctx.Err()):
+		s.fail(cancelled(s.ctx))
+	default:
+		s.fail(err)
 	}
-	return slices.Compact(names)
 }

@@ -3,7 +3,9 @@ package stream_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
+	"runtime"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -114,6 +116,75 @@ func TestApprove(t *testing.T) {
 		never := fsguard.Options{Checks: []fsguard.Check{func(edits.Change) error { return errors.New("no") }}}
 		_, err = run(never, func(*rig) error { t.Error("asked about a plan that fails its check"); return nil })
 		wantRefused(t, err, "check")
+	})
+}
+
+func TestHostCommits(t *testing.T) {
+	run := func(commit func(context.Context, *rig, *edits.Plan) (*fsguard.Result, error)) (*rig, error) {
+		r := setting{}.tree(t, files{"f": five}, fsguard.Options{})
+		r.open(t.Context(), stream.Options{Staged: true, Commit: func(ctx context.Context, plan *edits.Plan) (*fsguard.Result, error) {
+			return commit(ctx, r, plan)
+		}})
+		r.respond(grow)
+		_, err := r.Finish()
+		return r, err
+	}
+	lost := errors.New("connection lost")
+	r, err := run(func(context.Context, *rig, *edits.Plan) (*fsguard.Result, error) { return nil, lost })
+	if !errors.Is(err, lost) || errors.Is(err, edits.Declined) {
+		t.Errorf("got %v, want the host's own error", err)
+	}
+	r.wantFiles(files{"f": five})
+
+	r, err = run(func(ctx context.Context, r *rig, plan *edits.Plan) (*fsguard.Result, error) {
+		_, _ = r.Abort()
+		return r.root.Commit(ctx, plan)
+	})
+	wantIs(t, err, stream.ErrClosed)
+	r.wantFiles(files{"f": five})
+
+	// An Abort that comes after the write must not make Finish deny it.
+	r, err = run(func(ctx context.Context, r *rig, plan *edits.Plan) (*fsguard.Result, error) {
+		defer r.Abort() //nolint:errcheck // Finish tells
+		return r.root.Commit(ctx, plan)
+	})
+	must(t, err)
+	r.wantFiles(files{"f": grown})
+}
+
+// crash leaves a commit of f unfinished, as a kill during its verification does.
+func (r *rig) crash() {
+	r.t.Helper()
+	dies := func(context.Context, string, []string) error { runtime.Goexit(); return nil }
+	root, err := fsguard.New(r.fs, r.dir, &fsguard.Options{NoSync: true, Verify: []fsguard.Step{dies}})
+	must(r.t, err)
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		_ = root.WriteFile(r.t.Context(), "f", []byte("half done\n"), 0o644)
+	}()
+	<-done
+	must(r.t, root.Close())
+	r.wantFiles(files{"f": "half done\n"})
+}
+
+func TestRecoveryIsTold(t *testing.T) {
+	eachSetting(t, func(t *testing.T, s setting) {
+		for _, text := range []string{grow, astray, grow + astray, grow[:20], "abort"} {
+			r := s.tree(t, files{"f": five}, fsguard.Options{})
+			r.crash()
+			r.open(t.Context(), s.options()).write(text)
+			if text == "abort" {
+				_, _ = r.Abort()
+			}
+			result, err := r.Finish()
+			told := fmt.Sprint(err)
+			if text == grow {
+				must(t, err)
+				told = strings.Join(result.Notes, "\n")
+			}
+			same(t, "mentions of the rollback", strings.Count(told, "rolled back"), 1)
+		}
 	})
 }
 

@@ -103,14 +103,17 @@ func (s setting) tree(t *testing.T, tree files, guard fsguard.Options) *rig {
 
 func (s setting) start(t *testing.T, tree files, guard fsguard.Options) *rig {
 	t.Helper()
-	return s.tree(t, tree, guard).open(t.Context(), stream.Options{Staged: s.staged})
+	return s.tree(t, tree, guard).open(t.Context(), s.options())
 }
+
+func (s setting) options() stream.Options { return stream.Options{Staged: s.staged} }
 
 func (r *rig) open(ctx context.Context, o stream.Options) *rig {
 	r.t.Helper()
 	also := o.OnEvent
 	o.OnEvent = func(e stream.Event) {
-		if r.events = append(r.events, e); also != nil {
+		r.events = append(r.events, e)
+		if also != nil {
 			also(e)
 		}
 	}

@@ -4,8 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-
-	"github.com/patchkit/patchkit/edits"
 )
 
 // chunkSize bounds the text that is scanned before its edits are judged.
@@ -32,7 +30,8 @@ func (s *Stream) Write(p []byte) (n int, err error) {
 		if err != nil {
 			return n, err
 		}
-		if n += len(chunk); n == len(p) {
+		n += len(chunk)
+		if n == len(p) {
 			return n, nil
 		}
 	}
@@ -45,7 +44,8 @@ func (s *Stream) EndResponse() error {
 	var items []item
 	open := false
 	err := s.do(func() error {
-		if open = s.scanner != nil; open {
+		open = s.scanner != nil
+		if open {
 			items, s.scanner = s.scanner.close(io.EOF), nil
 		}
 		return nil
@@ -56,10 +56,7 @@ func (s *Stream) EndResponse() error {
 	if err := s.take(items); err != nil {
 		return err
 	}
-	return s.report(func() error {
-		s.judge.endResponse()
-		return nil
-	})
+	return s.report(func() error { return s.judge.endResponse(s.ctx) })
 }
 
 // ReadFrom is Write for all that r has, and then EndResponse. If r fails, the
@@ -115,10 +112,11 @@ func (s *Stream) read(r io.Reader, buf []byte) (int, error) {
 	}
 }
 
+// pastLimit reports whether the scan has ended before its input, as it does at a limit.
 func (s *Stream) pastLimit() bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return errors.Is(s.judge.response.stoppedBy, edits.TooLarge)
+	return s.scanner != nil && s.scanner.over
 }
 
 // take judges items one by one, so that each shows before the next is written.

@@ -5,221 +5,287 @@ import (
 	"context"
 	"errors"
 	"hash/maphash"
-	"io/fs"
 	"maps"
 	"slices"
 
 	"github.com/patchkit/patchkit/diffgen"
 	"github.com/patchkit/patchkit/edits"
-	"github.com/patchkit/patchkit/fsguard"
 	"github.com/patchkit/patchkit/internal/pathname"
 )
 
-// A judge turns scanned items into writes, events and pending refusals.
+// A judge gives each scanned item its verdict: an event, and for one that is
+// refused a place among the pending refusals.
 type judge struct {
-	root     *fsguard.Root
-	tx       *fsguard.Tx // nil if staged
-	opts     *Options
-	resolver *edits.Resolver
-	seed     maphash.Seed
+	files *fileSet
+	opts  *Options
+	seed  maphash.Seed
 
+	scanned  int // the items of all responses so far
 	response response
-	pending  pending
+	pending  *pending
 	events   []Event // not yet delivered
-
-	touched map[string]bool        // the files that hold accepted edits, by resolved path
-	staged  map[string][]hunk      // their unwritten hunks, to ask for again if they are lost
-	stamps  map[string]fs.FileInfo // of a staged stream's files, by the names given
 }
 
 // A response is what the judge knows for the length of one.
 type response struct {
-	edits     int
-	refused   map[uint64]bool // the digests of refused frames
-	moved     map[string]bool // files found to be edited by hand
-	stoppedBy error           // what ended the scan early
+	number        int
+	edits         []int           // the position of each edit
+	judged        []*entry        // those that got a verdict
+	refusedFrames map[frameID]int // to their positions
+	changedByHand map[string]bool // by resolved path
 }
 
-// A hunk is an edit without its text.
-type hunk struct {
-	label
-	number      int // its event's Seq
-	line, lines int // a frame's old lines
+// A frameID stands for a whole frame.
+type frameID struct {
+	editID
+	base  string
+	start int
+	text  uint64
 }
 
-func newJudge(root *fsguard.Root, tx *fsguard.Tx, o *Options) *judge {
-	return &judge{
-		root: root, tx: tx, opts: o, resolver: edits.NewResolver(root, &o.Edits), seed: maphash.MakeSeed(),
-		pending: pending{debts: map[label][]debt{}},
-		touched: map[string]bool{}, staged: map[string][]hunk{}, stamps: map[string]fs.FileInfo{},
-	}
+func newJudge(files *fileSet, o *Options) *judge {
+	seed := maphash.MakeSeed()
+	return &judge{files: files, opts: o, seed: seed, pending: newPending(seed)}
 }
 
 func (j *judge) startResponse() {
-	j.response = response{refused: map[uint64]bool{}, moved: map[string]bool{}}
-	j.pending.response++
-	j.resolver.NewList()
+	j.response = response{number: j.response.number + 1, refusedFrames: map[frameID]int{}, changedByHand: map[string]bool{}}
+	j.pending.startResponse(j.response.number)
+	j.files.resolver.NewList()
 }
 
-// changed returns the files that hold accepted edits.
-func (j *judge) changed() []string { return slices.Sorted(maps.Keys(j.touched)) }
+// endResponse looks for edits by hand that no stat showed, so that what they cost
+// is pending while the model can still be asked. If then nothing is pending,
+// whatever replaces a deleted file has landed, and the deletion is written.
+func (j *judge) endResponse(ctx context.Context) error {
+	if len(j.response.edits) == 0 {
+		j.pending.responseHadNoEdit()
+	}
+	for _, path := range j.files.unwritten() {
+		j.refuseLost(j.files.refresh(path))
+	}
+	if !j.pending.empty() {
+		return nil
+	}
+	for _, e := range j.files.heldDeletions() {
+		err := j.files.writeDeletion(ctx, e)
+		refused, isRefusal := asRefusal(err)
+		if isRefusal {
+			j.refuseAccepted(e, refused.Refusals...)
+		} else if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// refuseHeldDeletions gives up the deletions that still wait when a live stream ends.
+func (j *judge) refuseHeldDeletions() error {
+	held := j.files.heldDeletions()
+	if len(held) == 0 {
+		return nil
+	}
+	// Only a pending refusal holds a deletion past the end of its response.
+	cause := j.pending.refusals()[0].Kind
+	for _, e := range held {
+		j.refuseAccepted(e, notDeleted(e.path, cause))
+	}
+	return nil
+}
 
 // take judges one item. An error ends the stream.
 func (j *judge) take(ctx context.Context, it item) error {
-	if it.err != nil {
-		return j.takeUnreadable(it)
+	endsStream := errors.Is(it.err, edits.Truncated)
+	if it.withdraws > 0 && !endsStream {
+		if err := j.withdraw(ctx, j.scanned-it.withdraws); err != nil {
+			return err
+		}
 	}
-	j.response.edits++
-	names := j.names(it.edit)
-	h := hunk{label: label{path: names[0]}, number: j.response.edits}
-	frame, isFrame := it.edit.(edits.Frame)
-	if isFrame {
-		h = hunk{label{h.path, frame.Seq, true}, frame.Seq, frame.Start, len(frame.Old)}
-		if len(j.response.refused) > 0 && j.response.refused[j.digest(h, frame)] {
+	if it.edit == nil && it.err == nil {
+		return nil
+	}
+	e := &entry{edit: it.edit, position: j.scanned, response: j.response.number}
+	j.scanned++
+	if it.err != nil {
+		return j.takeUnreadable(e, it)
+	}
+	return j.takeEdit(ctx, e)
+}
+
+func (j *judge) takeEdit(ctx context.Context, e *entry) error {
+	j.response.edits = append(j.response.edits, e.position)
+	names := namesOf(e.edit, j.opts.Edits.Roots)
+	e.path, e.number = names[0], len(j.response.edits)
+
+	var id frameID
+	if frame, isFrame := e.edit.(edits.Frame); isFrame {
+		e.seq, e.hasSeq, e.number = frame.Seq, true, frame.Seq
+		id = frameID{e.editID, frame.Base, frame.Start, textHash(j.seed, frame)}
+		if _, repeated := j.response.refusedFrames[id]; repeated {
 			return nil
 		}
 	}
-	step, err := j.land(ctx, it.edit, h, names)
-	if refused, ok := err.(*edits.Error); ok { //nolint:errorlint // a wrapped refusal is part of a fault
-		if isFrame {
-			j.response.refused[j.digest(h, frame)] = true
+
+	excerpt, err := j.apply(ctx, e, names)
+	refused, isRefusal := asRefusal(err)
+	switch {
+	case isRefusal:
+		if e.hasSeq {
+			j.response.refusedFrames[id] = e.position
 		}
-		j.pending.refuse(h.label, refused.Refusals)
-		j.announce(h, refused.Refusals[0])
-		return nil
+		j.pending.answer(e)
+		j.refuse(e, refused.Refusals)
+	case excerpt != nil:
+		j.pending.answer(e)
+		j.accept(e, excerpt)
+	default:
+		return err // nil for a frame that has landed before
 	}
-	if step != nil {
-		j.accept(h, step)
-	}
-	return err
+	return nil
 }
 
-func (j *judge) takeUnreadable(it item) error {
+func (j *judge) takeUnreadable(e *entry, it item) error {
 	refused, ok := errors.AsType[*edits.Error](it.err)
 	if !ok {
 		return it.err
 	}
 	r := refused.Refusals[0]
-	h := hunk{label: label{path: j.clean(r.Path)}}
+	e.path = pathname.Tidy(r.Path, j.opts.Edits.Roots...)
 	if r.Seq != nil {
-		h.seq, h.number, h.hasSeq = *r.Seq, *r.Seq, true
+		e.seq, e.hasSeq, e.number = *r.Seq, true, *r.Seq
 	}
-	if it.dropsRest {
-		j.response.stoppedBy = r
-		r.Message += restDropped
-	}
-	j.announce(h, r)
 	if r.Kind == edits.Truncated {
+		j.emitRefusal(e, r)
 		return refused
 	}
-	j.pending.garble(h.label, refused.Refusals)
+	if it.withdraws > 0 {
+		r.Message += callWithdrawn
+	} else if it.dropsRest {
+		r.Message += restDropped
+	}
+	if e.unique() {
+		j.pending.answer(e)
+	}
+	j.refuse(e, refused.Refusals)
 	return nil
 }
 
-// land resolves an edit, and writes it if the stream is live. The step is nil
-// for a frame that has landed before.
-func (j *judge) land(ctx context.Context, e edits.Edit, h hunk, names []string) (*edits.Excerpt, error) {
+// apply makes an edit, unless it was meant for a file as it was before someone
+// changed it. The excerpt is nil for a frame that has landed before.
+func (j *judge) apply(ctx context.Context, e *entry, names []string) (*edits.Excerpt, error) {
 	for _, name := range names {
-		j.notice(name)
+		j.refuseLost(j.files.check(name))
 		// A frame names the version that it means. Any other edit means the old one.
-		if !h.hasSeq && j.wasMoved(name) {
+		if !e.hasSeq && j.wasChangedByHand(name) {
 			return nil, refusal(outdated(name))
 		}
 	}
-	step, err := j.resolver.Add(e)
-	if errors.Is(err, edits.Missing) && j.wasMoved(h.path) {
-		return nil, refusal(j.survey().stale(h))
+	excerpt, err := j.files.apply(ctx, e)
+	if failed, ok := err.(*writeRefusal); ok { //nolint:errorlint // apply does not wrap it
+		return nil, j.explainFailedWrite(e, failed)
 	}
-	if err != nil || step == nil || j.tx == nil {
-		return step, err
+	if errors.Is(err, edits.Missing) && j.wasChangedByHand(e.path) {
+		return nil, refusal(j.files.onDisk().stale(e))
 	}
-	plan, err := j.resolver.Flush()
-	if errors.Is(err, edits.NoChange) {
-		return step, nil
-	} else if err != nil {
-		return nil, err
-	}
-	if err := j.tx.Write(ctx, plan); err != nil {
-		return nil, j.unwritten(h, plan, err)
-	}
-	return step, nil
+	return excerpt, err
 }
 
-// unwritten takes back an edit whose write failed, and makes a refusal name it.
-func (j *judge) unwritten(h hunk, plan *edits.Plan, err error) error {
-	refused, ok := err.(*edits.Error) //nolint:errorlint // a wrapped refusal is part of a fault
-	if !ok {
+// explainFailedWrite makes the guard's refusal of a write name the edit.
+func (j *judge) explainFailedWrite(e *entry, failed *writeRefusal) error {
+	j.refuseLost(failed.reloaded)
+	if errors.Is(failed.cause, edits.Stale) {
+		return refusal(j.files.onDisk().stale(e))
+	}
+	for _, r := range failed.cause.Refusals {
+		r.Path = cmp.Or(r.Path, e.path)
+		if e.hasSeq {
+			r.Seq = new(e.seq)
+		}
+	}
+	return failed.cause
+}
+
+// wasChangedByHand reports whether name leads to a file that was found changed by
+// someone else during this response.
+func (j *judge) wasChangedByHand(name string) bool {
+	changed := j.response.changedByHand
+	if len(changed) == 0 {
+		return false
+	}
+	path, _ := j.files.root.RealPath(name) // a name that leads nowhere is for the resolver to refuse
+	return changed[name] || changed[path]
+}
+
+// refuseLost notes files that start anew, and refuses the edits that are lost with them.
+func (j *judge) refuseLost(r reload) {
+	for _, path := range r.paths {
+		j.response.changedByHand[path] = true
+	}
+	if len(r.lost) == 0 {
+		return
+	}
+	disk := j.files.onDisk()
+	for _, e := range r.lost {
+		stale := disk.stale(e)
+		stale.Message = acceptedThenLost + stale.Message
+		j.refuseAccepted(e, stale)
+	}
+}
+
+// withdraw takes back the items of this response from a position on: what they
+// wrote, their refusals, and their answers to earlier refusals.
+func (j *judge) withdraw(ctx context.Context, from int) error {
+	for _, name := range j.files.names() {
+		j.refuseLost(j.files.refresh(name))
+	}
+	if err := j.files.withdraw(ctx, from); err != nil {
 		return err
 	}
-	stale := errors.Is(err, edits.Stale)
-	for _, name := range paths(plan) {
-		j.resolver.Refresh(name)
-		// The file starts anew, so line numbers from before earlier edits no longer hold.
-		if stale || j.touched[name] {
-			j.response.moved[name] = true
+	j.pending.withdraw(from)
+
+	r := &j.response
+	r.edits = slices.DeleteFunc(r.edits, func(position int) bool { return position >= from })
+	maps.DeleteFunc(r.refusedFrames, func(_ frameID, position int) bool { return position >= from })
+	kept := r.judged[:0]
+	for _, e := range r.judged {
+		if e.position < from {
+			kept = append(kept, e)
+		} else {
+			j.emitRefusal(e, withdrawn(e))
 		}
 	}
-	if stale {
-		return refusal(j.survey().stale(h))
+	r.judged, j.scanned = kept, from
+	if len(r.edits) == 0 {
+		j.files.resolver.NewList()
 	}
-	for _, r := range refused.Refusals {
-		if r.Path = cmp.Or(r.Path, h.path); h.hasSeq {
-			r.Seq = &h.seq
-		}
-	}
-	return err
+	return nil
 }
 
-func (j *judge) accept(h hunk, step *edits.Excerpt) {
-	j.pending.answer(h.label)
-	if c := step.Change; c.Before != c.After {
-		j.touched[c.Before.Path], j.touched[c.After.Path] = true, true
-		if j.tx == nil {
-			j.staged[c.After.Path] = append(j.staged[c.After.Path], h)
-		}
-	}
+func (j *judge) accept(e *entry, excerpt *edits.Excerpt) {
+	j.response.judged = append(j.response.judged, e)
 	if j.opts.OnEvent != nil {
-		j.events = append(j.events, Event{Path: h.path, Seq: h.number, Verdict: OK, Diff: diffgen.Excerpt(*step, nil)})
+		j.events = append(j.events, Event{Path: e.path, Seq: e.number, Verdict: OK, Diff: diffgen.Excerpt(*excerpt, nil)})
 	}
 }
 
-func (j *judge) announce(h hunk, r *edits.Refusal) {
-	j.events = append(j.events, Event{Path: h.path, Seq: h.number, Verdict: string(r.Kind), Refusal: r})
+func (j *judge) refuse(e *entry, refusals []*edits.Refusal) {
+	j.response.judged = append(j.response.judged, e)
+	j.pending.add(e, refusals)
+	j.emitRefusal(e, refusals[0])
+	e.edit = nil // its text is of no more use
 }
 
-// names returns the path of an edit, and then the one that it moves the file to.
-func (j *judge) names(e edits.Edit) []string {
-	var from, to string
-	switch e := e.(type) {
-	case edits.Frame:
-		from = e.Path
-	case edits.Replace:
-		from = e.Path
-	case edits.Create:
-		from = e.Path
-	case edits.Delete:
-		from = e.Path
-	case edits.Update:
-		from, to = e.Path, e.MoveTo
-	case edits.Rename:
-		from, to = e.From, e.To
+// refuseAccepted gives a second verdict on an edit that was accepted but not written.
+func (j *judge) refuseAccepted(e *entry, refusals ...*edits.Refusal) {
+	for _, r := range refusals {
+		r.Path = cmp.Or(r.Path, e.path)
 	}
-	if to == "" {
-		return []string{j.clean(from)}
-	}
-	return []string{j.clean(from), j.clean(to)}
+	j.pending.add(e, refusals)
+	j.emitRefusal(e, refusals[0])
 }
 
-func (j *judge) clean(name string) string { return pathname.Tidy(name, j.opts.Edits.Roots...) }
-
-// digest stands for a whole frame, so that its text need not be kept.
-func (j *judge) digest(h hunk, f edits.Frame) uint64 {
-	var sum maphash.Hash
-	sum.SetSeed(j.seed)
-	maphash.WriteComparable(&sum, h)
-	for _, line := range slices.Concat([]string{f.Base}, f.Old, f.New) {
-		sum.WriteString(line)
-		sum.WriteByte('\n')
+func (j *judge) emitRefusal(e *entry, r *edits.Refusal) {
+	if j.opts.OnEvent != nil {
+		j.events = append(j.events, Event{Path: e.path, Seq: e.number, Verdict: string(r.Kind), Refusal: r})
 	}
-	return sum.Sum64()
 }

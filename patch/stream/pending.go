@@ -2,110 +2,167 @@ package stream
 
 import (
 	"cmp"
-	"maps"
+	"hash/maphash"
+	"path"
 	"slices"
 
 	"github.com/patchkit/patchkit/edits"
 )
 
-// A label is what is known of an edit, to tell which later one answers it.
-type label struct {
-	path   string // cleaned; empty if unknown
-	seq    int
-	hasSeq bool
-}
-
-// names reports whether l tells its edit from every other.
-func (l label) names() bool { return l.path != "" && l.hasSeq }
-
-// A debt is one refused edit that the model still owes.
-type debt struct {
-	label
-	refusals        []*edits.Refusal
-	order, response int
-	unreadable      bool
-}
-
-// pending holds the debts, and decides which of them an edit answers. In doubt
-// a debt stays: a stream that fails can be sent again, and a lost edit is not seen.
+// pending holds the refused edits that the model has yet to send again, and decides
+// which of them a new edit answers. In doubt a refusal stays: a stream that fails
+// can be sent again, but nobody notices a lost edit.
 type pending struct {
-	debts    map[label][]debt // oldest first
-	added    int
+	seed     maphash.Seed
 	response int
-	lastEdit int // the latest response that had an edit
+	// all has those that are open, and those answered in this response, since
+	// their answer may be withdrawn.
+	all   []*refusedEdit
+	byKey map[answerKey][]*refusedEdit // oldest first; answered ones are dropped as they are met
+	// ofEmptyResponses are answered by any edit at all.
+	ofEmptyResponses []*refusedEdit
 }
 
-// refuse records a refused edit, in place of the debt that it was to answer.
-func (p *pending) refuse(l label, refusals []*edits.Refusal) {
-	p.answer(l)
-	p.add(l, debt{refusals: refusals})
+type refusedEdit struct {
+	refusals   []*edits.Refusal
+	keys       []answerKey
+	position   int
+	response   int    // the one in which it was refused
+	unreadable bool   // it was text that could not be read as an edit
+	anyAnswer  bool   // its response had no edit at all
+	answer     *entry // nil while it is open
 }
 
-// garble records text that could not be read as an edit.
-func (p *pending) garble(l label, refusals []*edits.Refusal) {
-	if l.names() {
-		p.refuse(l, refusals)
-	} else {
-		p.add(l, debt{refusals: refusals, unreadable: true})
+// An answerKey is something that an edit must share with a refused one to answer
+// it. The fields that are zero do not count.
+type answerKey struct {
+	editID
+	fileName string
+	text     uint64
+}
+
+func newPending(seed maphash.Seed) *pending { return &pending{seed: seed} }
+
+func (p *pending) startResponse(number int) {
+	p.response = number
+	p.all = slices.DeleteFunc(p.all, func(r *refusedEdit) bool { return r.answer != nil })
+	p.reindex()
+}
+
+func (p *pending) reindex() {
+	p.byKey, p.ofEmptyResponses = map[answerKey][]*refusedEdit{}, nil
+	for _, r := range p.all {
+		p.index(r)
 	}
 }
 
-func (p *pending) add(l label, d debt) {
-	d.label = l
-	if kind := d.refusals[0].Kind; kind == edits.BadPath || kind == edits.Missing {
-		l.path = "" // the answer may well have another
+func (p *pending) index(r *refusedEdit) {
+	for _, key := range r.keys {
+		p.byKey[key] = append(p.byKey[key], r)
 	}
-	p.added++
-	d.order, d.response = p.added, p.response
-	p.set(l, append(p.debts[l], d))
+	if r.anyAnswer {
+		p.ofEmptyResponses = append(p.ofEmptyResponses, r)
+	}
 }
 
-// answer drops the one debt, if any, that an edit stands in for: the closest match.
-func (p *pending) answer(l label) {
-	if p.lastEdit < p.response {
-		p.dropVoid()
-		p.lastEdit = p.response
+// add records the refusals of an edit.
+func (p *pending) add(e *entry, refusals []*edits.Refusal) {
+	r := &refusedEdit{
+		refusals: refusals, keys: []answerKey{{editID: e.editID}},
+		position: e.position, response: p.response, unreadable: e.edit == nil && !e.unique(),
 	}
-	for _, key := range []label{l, {"", l.seq, l.hasSeq}, {path: l.path}, {}} {
-		queue := p.debts[key]
-		// Within one response, only a path and a seq show that two edits are one.
-		if l.names() && key.hasSeq {
-			if i := slices.IndexFunc(queue, func(d debt) bool { return d.label == l }); i >= 0 {
-				p.set(key, slices.Delete(queue, i, i+1))
-				return
-			}
+	kind := refusals[0].Kind
+	if kind == edits.BadPath || kind == edits.Missing {
+		r.keys = append(r.keys, p.keysForAnotherPath(e)...)
+	}
+	p.all = append(p.all, r)
+	p.index(r)
+}
+
+// keysForAnotherPath returns what shows two edits to be one though their paths differ.
+func (p *pending) keysForAnotherPath(e *entry) []answerKey {
+	var keys []answerKey
+	if text := textHash(p.seed, e.edit); text != 0 {
+		keys = append(keys, answerKey{text: text})
+	}
+	return append(keys, answerKey{editID: editID{seq: e.seq, hasSeq: e.hasSeq}, fileName: path.Base(e.path)})
+}
+
+// responseHadNoEdit lets any edit answer the unreadable text of this response, on
+// top of what else it answers. An apology, say, asks for nothing of its own.
+func (p *pending) responseHadNoEdit() {
+	for _, r := range p.all {
+		if r.unreadable && r.response == p.response {
+			r.anyAnswer = true
 		}
-		if len(queue) > 0 && queue[0].response < p.response {
-			p.set(key, queue[1:])
+	}
+}
+
+// answer closes the one refused edit, if any, that e stands in for: the closest match.
+func (p *pending) answer(e *entry) {
+	for _, r := range p.ofEmptyResponses {
+		r.answer = cmp.Or(r.answer, e)
+	}
+	p.ofEmptyResponses = nil
+
+	// Within one response, only a path and a seq show that two edits are one.
+	if e.unique() && p.answerOldest(answerKey{editID: e.editID}, e, p.response) {
+		return
+	}
+	hasEarlier := len(p.all) > 0 && p.all[0].response < p.response
+	if !hasEarlier {
+		return
+	}
+	keys := slices.Concat(
+		[]answerKey{{editID: e.editID}},
+		p.keysForAnotherPath(e),
+		// These are for text of which the path, the seq or both were unreadable.
+		[]answerKey{{editID: editID{seq: e.seq, hasSeq: e.hasSeq}}, {editID: editID{path: e.path}}, {}},
+	)
+	for _, key := range keys {
+		if p.answerOldest(key, e, p.response-1) {
 			return
 		}
 	}
 }
 
-// dropVoid forgets the responses just before this one that had no edit at all.
-// What they failed to answer is still owed, and nothing on top of that.
-func (p *pending) dropVoid() {
-	for l, queue := range p.debts {
-		p.set(l, slices.DeleteFunc(queue, func(d debt) bool {
-			return d.unreadable && p.lastEdit < d.response && d.response < p.response
-		}))
+// answerOldest lets e answer the oldest open refusal under key, if that is from no
+// later response than latest. It reports whether it did.
+func (p *pending) answerOldest(key answerKey, e *entry, latest int) bool {
+	queue := p.byKey[key]
+	for len(queue) > 0 && queue[0].answer != nil {
+		queue = queue[1:]
+		p.byKey[key] = queue
 	}
+	if len(queue) == 0 || queue[0].response > latest {
+		return false
+	}
+	queue[0].answer = e
+	return true
 }
 
-func (p *pending) set(l label, queue []debt) {
-	if p.debts[l] = queue; len(queue) == 0 {
-		delete(p.debts, l)
+// withdraw forgets the edits from a position on, as refusals and as answers.
+func (p *pending) withdraw(from int) {
+	p.all = slices.DeleteFunc(p.all, func(r *refusedEdit) bool { return r.position >= from })
+	for _, r := range p.all {
+		if r.answer != nil && r.answer.position >= from {
+			r.answer = nil
+		}
 	}
+	p.reindex()
 }
 
-func (p *pending) empty() bool { return len(p.debts) == 0 }
+func (p *pending) empty() bool {
+	return !slices.ContainsFunc(p.all, func(r *refusedEdit) bool { return r.answer == nil })
+}
 
+// refusals returns those that are open, oldest first.
 func (p *pending) refusals() []*edits.Refusal {
-	debts := slices.Concat(slices.Collect(maps.Values(p.debts))...)
-	slices.SortFunc(debts, func(a, b debt) int { return cmp.Compare(a.order, b.order) })
-	var all []*edits.Refusal
-	for _, d := range debts {
-		all = append(all, d.refusals...)
+	var open []*edits.Refusal
+	for _, r := range p.all {
+		if r.answer == nil {
+			open = append(open, r.refusals...)
+		}
 	}
-	return all
+	return open
 }

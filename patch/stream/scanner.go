@@ -3,6 +3,7 @@ package stream
 import (
 	"github.com/patchkit/patchkit/edits"
 	"github.com/patchkit/patchkit/patch"
+	"github.com/patchkit/patchkit/patch/internal/retract"
 )
 
 // A scanner lets text be pushed into [patch.Scan], which pulls. The scan has a
@@ -20,28 +21,44 @@ type scanner struct {
 	over  bool
 }
 
-// An item is an edit, or why some text is none.
+// An item is an edit, or why some text is none. With neither, it only withdraws.
 type item struct {
 	edit edits.Edit
 	err  error
-	// dropsRest marks an error that ended the scan before the input did.
+	// dropsRest marks an error after which the input is not read for edits.
 	dropsRest bool
+	// withdraws is how many of the items before this one no longer count.
+	withdraws int
 }
 
 func newScanner(o *patch.Options) *scanner {
 	s := &scanner{wake: make(chan struct{}), idle: make(chan struct{})}
 	go func() {
 		defer close(s.idle)
-		for edit, err := range patch.Scan(s, o) {
-			s.found = append(s.found, item{edit: edit, err: err})
-		}
-		if n := len(s.found); n > 0 && s.end == nil {
-			s.found[n-1].dropsRest = true
-		}
+		s.scan(o)
 		s.over = true
 	}()
 	<-s.idle
 	return s
+}
+
+func (s *scanner) scan(o *patch.Options) {
+	standing := 0    // the items that have not been withdrawn
+	invalidCall := 0 // those that the next error withdraws
+	input := &retract.Reader{
+		Reader: s,
+		All: func() {
+			s.found = append(s.found, item{withdraws: standing})
+			standing = 0
+		},
+		Call: func(n int) { invalidCall = n },
+	}
+	for edit, err := range patch.Scan(input, o) {
+		dropsRest := err != nil && retract.Final(err) && s.end == nil
+		s.found = append(s.found, item{edit: edit, err: err, dropsRest: dropsRest, withdraws: invalidCall})
+		standing += 1 - invalidCall
+		invalidCall = 0
+	}
 }
 
 // Read is for the scan alone.

@@ -3,8 +3,6 @@ package stream
 import (
 	"context"
 	"errors"
-	"fmt"
-	"slices"
 	"sync"
 
 	"github.com/patchkit/patchkit/edits"
@@ -26,19 +24,29 @@ type Options struct {
 	// Approve, which needs Staged, is asked between the dry run and the write.
 	// Its error becomes a refusal of kind [edits.Declined], for the model to read.
 	Approve func(context.Context, *edits.Plan) error
+	// Commit, which needs Staged, takes the place of the dry run, Approve and the
+	// write. It is for a host that approves a part of a plan, or whose approver
+	// can fail. Finish returns what it returns. Its context ends on Abort.
+	Commit func(context.Context, *edits.Plan) (*fsguard.Result, error)
 }
 
-// OK is the verdict on an edit that was accepted.
-const OK = "ok"
+// The verdicts that are not a kind of [edits.Refusal].
+const (
+	// OK is the verdict on an edit that was accepted.
+	OK = "ok"
+	// Withdrawn cancels the first verdict on an edit, and whatever it wrote. The
+	// edit proved to be part of the model's reasoning, or of an invalid call.
+	Withdrawn = "withdrawn"
+)
 
-// An Event is the verdict on one edit. A staged edit that was accepted gets a
-// second one, "stale", if someone else then changes its file.
+// An Event is the verdict on one edit. An edit gets a second one if it is
+// [Withdrawn], or if it was accepted but can then not be written.
 type Event struct {
 	Path string `json:"path"`
 	// Seq is a frame's own. For any other edit it is the place in the response,
 	// from 1, and for text that could not be read it is zero.
 	Seq int `json:"seq"`
-	// Verdict is [OK], or else the kind of Refusal.
+	// Verdict is [OK], or else the kind of Refusal, which may be [Withdrawn].
 	Verdict string `json:"verdict"`
 	// Diff is what an accepted edit changed, as a git diff from the file as it
 	// was just before. It is not escaped for a terminal.
@@ -59,22 +67,21 @@ type Stream struct {
 	cancel context.CancelCauseFunc
 	opts   Options
 	root   *fsguard.Root
-	tx     *fsguard.Tx // nil if staged
 
 	mu      sync.Mutex // never held while the host's callbacks or readers run
-	scanner *scanner   // nil between responses
-	judge   *judge
-	outcome *outcome // nil until the stream ends
-}
-
-// An outcome is what Finish returns.
-type outcome struct {
-	result *fsguard.Result
-	err    error
+	scanner *scanner   // turns text into edits; nil between responses
+	judge   *judge     // turns edits into events and pending refusals
+	files   *fileSet   // makes the edits
+	outcome *outcome   // nil until the stream ends
+	// hostCommits is set once [Options.Commit] has the plan, and so decides the outcome.
+	hostCommits bool
 }
 
 // New starts a stream into root. It must be ended by [Stream.Finish], by
 // [Stream.Abort], or by the end of ctx, which aborts it with no further call.
+//
+// It first rolls back any commit that a crash left unfinished. The result or the
+// error of Finish then says so.
 func New(ctx context.Context, root *fsguard.Root, o *Options) (*Stream, error) {
 	s := &Stream{root: root}
 	if o != nil {
@@ -83,18 +90,18 @@ func New(ctx context.Context, root *fsguard.Root, o *Options) (*Stream, error) {
 	switch {
 	case ctx == nil || root == nil:
 		return nil, errors.New("stream: nil context or root")
-	case s.opts.Approve != nil && !s.opts.Staged:
-		return nil, errors.New("stream: Approve needs Staged, since a live stream writes before it could ask")
+	case !s.opts.Staged && (s.opts.Approve != nil || s.opts.Commit != nil):
+		return nil, errors.New("stream: Approve and Commit need Staged, since a live stream writes before it could ask")
+	case s.opts.Approve != nil && s.opts.Commit != nil:
+		return nil, errors.New("stream: Commit takes the place of Approve, so set only one of them")
 	case ctx.Err() != nil:
 		return nil, cancelled(ctx)
 	}
-	if !s.opts.Staged {
-		var err error
-		if s.tx, err = root.Begin(ctx); err != nil {
-			return nil, err
-		}
+	files, err := openFileSet(ctx, root, &s.opts)
+	if err != nil {
+		return nil, err
 	}
-	s.judge = newJudge(root, s.tx, &s.opts)
+	s.files, s.judge = files, newJudge(files, &s.opts)
 	s.ctx, s.cancel = context.WithCancelCause(ctx)
 	context.AfterFunc(s.ctx, s.undoIfCancelled)
 	return s, nil
@@ -104,8 +111,9 @@ func New(ctx context.Context, root *fsguard.Root, o *Options) (*Stream, error) {
 //
 // A frame's refusal is answered by a frame with its path and seq. Any other is
 // answered by an edit of its file in a later response, one edit for one refused
-// edit. Where the path was unreadable, malformed or missing, any path will do.
-// An answer that is refused takes the place of what it answers.
+// edit. If the path was malformed or missing, an edit with the same file name or
+// the same text answers too, and if it was unreadable, any edit does. An answer
+// that is refused takes the place of what it answers.
 func (s *Stream) Pending() []*edits.Refusal {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -122,8 +130,8 @@ func (s *Stream) Feedback() string {
 	if len(refusals) == 0 || s.outcome != nil {
 		return ""
 	}
-	// To the model, which must not send them again, staged edits are as good as written.
-	return (&edits.Error{Refusals: refusals, Written: s.judge.changed()}).Error()
+	// The model must not send an accepted edit again, so those that wait count as written.
+	return (&edits.Error{Refusals: refusals, Written: s.files.changed(), Notes: s.files.notes()}).Error()
 }
 
 // Abort undoes the stream, unless it has finished, and so can be deferred. It
@@ -132,74 +140,7 @@ func (s *Stream) Feedback() string {
 func (s *Stream) Abort() (kept []string, err error) {
 	s.cancel(ErrClosed)
 	s.undoIfCancelled()
-	return s.rollback()
-}
-
-func (s *Stream) undoIfCancelled() { _ = s.do(func() error { return nil }) }
-
-// do calls step under the lock. If that fails or the context has ended, it
-// undoes the stream. Its error, if any, says why the stream has ended.
-func (s *Stream) do(step func() error) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.outcome == nil {
-		if s.ctx.Err() != nil {
-			s.fail(cancelled(s.ctx))
-		} else if err := step(); err != nil {
-			s.fail(err)
-		} else {
-			return nil
-		}
-	}
-	if s.outcome.result != nil {
-		return ErrClosed
-	}
-	return s.outcome.err
-}
-
-// fail undoes the stream, and records an error that says what is left of it.
-func (s *Stream) fail(cause error) {
-	kept, err := s.rollback()
-	refused, isRefusal := cause.(*edits.Error) //nolint:errorlint // a wrapped refusal is part of a fault
-	switch {
-	case err != nil && isRefusal:
-		// Not a refusal any more: that would say that nothing was written.
-		cause = fmt.Errorf("stream: undoing after a refusal: %w", err)
-	case err != nil:
-		cause = fmt.Errorf("%w; undoing failed: %w", cause, err)
-	case isRefusal:
-		kept = slices.Compact(slices.Sorted(slices.Values(slices.Concat(kept, refused.Written))))
-		cause = &edits.Error{Refusals: s.judge.withdrawn(refused.Refusals), Written: kept}
-	case len(kept) > 0:
-		cause = notRestored(cause, kept)
-	}
-	s.end(nil, cause)
-}
-
-func (s *Stream) rollback() (kept []string, err error) {
-	if s.tx == nil {
-		return nil, nil
-	}
-	return s.tx.Rollback(s.ctx)
-}
-
-// end records the outcome, and releases the goroutine and the context.
-func (s *Stream) end(result *fsguard.Result, err error) {
-	if s.scanner != nil {
-		s.scanner.close(ErrClosed)
-	}
-	s.scanner, s.outcome = nil, &outcome{result, err}
-	s.judge.resolver = nil // it holds the files
-	s.cancel(ErrClosed)
-}
-
-func cancelled(ctx context.Context) error {
-	switch cause := context.Cause(ctx); {
-	case errors.Is(cause, ErrClosed):
-		return cause
-	case errors.Is(cause, ctx.Err()):
-		return fmt.Errorf("stream: %w", cause)
-	default:
-		return fmt.Errorf("stream: %w: %w", ctx.Err(), cause)
-	}
+	return s.files.rollback(s.ctx)
 }

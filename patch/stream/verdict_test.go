@@ -45,6 +45,10 @@ func TestVerdicts(t *testing.T) {
 		{"another path is no answer", []string{astray, onG}, "mismatch ok", "mismatch", files{"g": "G\n"}},
 		{"a bad path is answered by another", []string{frame(1, "../f", five, 2, "2", "x"), grow}, "path ok", "", files{"f": grown}},
 		{"but not in the same response", []string{frame(1, "ff", five, 2, "2", "x") + grow}, "missing ok", "missing", files{"f": grown}},
+		{"missing is not answered by an unrelated frame", []string{frame(1, "ff", five, 2, "2", "x"), frame(1, "g", "g\n", 1, "g", "G")}, "missing ok", "missing", files{"g": "G\n"}},
+		{"nor by an unrelated block", []string{block("ff", "2", "x"), block("g", "g", "G")}, "missing ok", "missing", files{"g": "G\n"}},
+		{"but by the same text", []string{block("ff", "2", "2a\n2b"), growBlock}, "missing ok", "", files{"f": grown}},
+		{"or the same file name", []string{block("src/f", "two", "x"), growBlock}, "missing ok", "", files{"f": grown}},
 		{"missing, then created", []string{frame(1, "n", five, 1, "", "x") + frame(1, "n", "", 1, "", "x")}, "missing ok", "", files{"n": "x\n"}},
 
 		{"malformed with a seq", []string{grow + cutWithSeq + four}, "ok syntax ok", "", files{"f": both}},
