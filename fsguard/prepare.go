@@ -15,6 +15,7 @@ import (
 // changes want. It trusts nothing about where they came from.
 type draft struct {
 	root  *Root
+	tree  *tree.Tree // where the files of the changes are looked for
 	batch record.Batch
 	// leaving and arriving are the paths that lose their file, and that end with one.
 	leaving, arriving map[string]bool
@@ -28,6 +29,7 @@ type draft struct {
 
 // prepare returns the batch, or else every refusal.
 func (d *draft) prepare(changes []edits.Change) (*record.Batch, error) {
+	d.tree = d.root.storage.expecting(changes)
 	d.batch = record.Batch{Folders: record.Folders{}}
 	d.leaving, d.arriving, d.vacated = map[string]bool{}, map[string]bool{}, map[string]bool{}
 	for _, c := range changes {
@@ -90,7 +92,7 @@ func (d *draft) expect(want edits.File) (record.Write, error) {
 	if why := r.scope.file(name); why != 0 {
 		return record.Write{}, r.outOfScope(name, why)
 	}
-	spot, err := r.tree.Peek(name)
+	spot, err := d.tree.Peek(name)
 	if err != nil {
 		return record.Write{}, err
 	}
@@ -110,7 +112,7 @@ func (d *draft) expect(want edits.File) (record.Write, error) {
 		return w, fileTooLarge(name, r.opts.MaxFileBytes)
 	}
 	found := tree.File{Info: tree.Info{Exists: want.Exists, Mode: want.Mode}, Path: name, Data: want.Data}
-	if same, err := r.tree.Holds(spot, found); err != nil || !same {
+	if same, err := d.tree.Holds(spot, found); err != nil || !same {
 		return w, cmp.Or[error](err, stale(name))
 	}
 	found.Info = spot.Info

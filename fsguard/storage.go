@@ -3,6 +3,7 @@ package fsguard
 import (
 	"context"
 
+	"github.com/patchkit/patchkit/edits"
 	"github.com/patchkit/patchkit/fsguard/internal/journal"
 	"github.com/patchkit/patchkit/fsguard/internal/record"
 	"github.com/patchkit/patchkit/fsguard/internal/tree"
@@ -17,6 +18,9 @@ type storage interface {
 	unfinished() (pendingWrite, *record.Record, error)
 	// setAside moves a file that cannot be read out of the way, and says where to.
 	setAside(name string) (string, error)
+	// expecting returns the tree in which to check that changes can be made. It may
+	// answer from memory, since Apply compares each file again.
+	expecting(changes []edits.Change) *tree.Tree
 }
 
 // A pendingWrite is a batch that does not count yet. After an error from any
@@ -55,3 +59,5 @@ func (s treeStorage) unfinished() (pendingWrite, *record.Record, error) {
 }
 
 func (s treeStorage) setAside(name string) (string, error) { return journal.SetAside(s.tree, name) }
+
+func (s treeStorage) expecting([]edits.Change) *tree.Tree { return s.tree }

@@ -38,6 +38,11 @@ func (e *StaleError) Error() string { return e.Path + " changed meanwhile" }
 
 // Begin records b. It changes none of b's files.
 func Begin(t *tree.Tree, h record.Header, b *record.Batch) (*Journal, error) {
+	return begin(t, h, b, true)
+}
+
+// begin records b in t, where its files may or may not be.
+func begin(t *tree.Tree, h record.Header, b *record.Batch, filesInTree bool) (*Journal, error) {
 	j := &Journal{tree: t, batch: b, reached: make([]bool, len(b.Writes))}
 	if err := record.MakeHome(t, record.Home); err != nil {
 		_ = j.sweep() // the first fault is the one to tell
@@ -45,7 +50,7 @@ func Begin(t *tree.Tree, h record.Header, b *record.Batch) (*Journal, error) {
 	}
 	err := t.Mkdir(Dir, 0o700)
 	if err == nil {
-		j.Record, err = record.Create(t, Dir, h, b, true)
+		j.Record, err = record.Create(t, Dir, h, b, filesInTree)
 	}
 	if err != nil {
 		return nil, errors.Join(err, j.sweep())

@@ -19,6 +19,8 @@ type Info struct {
 	Modified, Changed int64
 	Inode, Links      uint64
 	Owner             Owner
+	// Version is a hash of the content, where no times tell of a change.
+	Version uint64
 }
 
 // An Owner is a user and a group, if Known.
@@ -41,6 +43,9 @@ func (i Info) ReadOnly() bool { return i.Exists && i.Mode.IsRegular() && i.Mode&
 
 // describe copies the values, which in memory would change under the caller.
 func describe(stat fs.FileInfo) Info {
+	if info, ok := stat.Sys().(Info); ok {
+		return info
+	}
 	info := Info{
 		Exists:   true,
 		Mode:     stat.Mode() & (fs.ModeType | fs.ModePerm | Special),
