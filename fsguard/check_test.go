@@ -1,6 +1,7 @@
 package fsguard_test
 
 import (
+	"fmt"
 	"go/build"
 	"go/scanner"
 	"go/token"
@@ -29,18 +30,26 @@ func TestSyntaxChecks(t *testing.T) {
 		edits.Change
 		want string
 	}{
-		"good Go":          {change("a.go", "package a", "package b"), ""},
-		"broken Go":        {change("a.go", "package a", "package a\n//line x:90\nvar = 1\n"), "3 | var = 1"},
-		"Go that ends":     {change("a.go", "package a", "package a\nfunc f() {\n"), "2 | func f() {"},
-		"broken before":    {change("a.go", "package", "pack"), ""},
-		"new":              {change("a.go", "", "pack"), ""},
-		"deleted":          {change("a.json", "1", ""), ""},
-		"another language": {change("a.txt", "1", "["), ""},
-		"broken JSON":      {change("a.JSON", "[1]", "[\n1,\n]\n"), "3 | ]"},
-		"with a mark":      {change("a.json", "\uFEFF1", "\uFEFF["), "1 | ["},
-		"with comments":    {change("a.json", "// c\n1", "// c\n2"), ""},
-		"a long line":      {change("a.json", "1", "["+strings.Repeat("1,", 9999)+"oops]"), "1,oops]"},
-		"UTF-16":           {utf16, "1 | ["},
+		"good Go":               {change("a.go", "package a", "package b"), ""},
+		"broken Go":             {change("a.go", "package a", "package a\n//line x:90\nvar = 1\n"), "3 | var = 1"},
+		"Go that ends":          {change("a.go", "package a", "package a\nfunc f() {\n"), "2 | func f() {"},
+		"broken before":         {change("a.go", "package", "pack"), ""},
+		"new":                   {change("a.go", "", "pack"), ""},
+		"deleted":               {change("a.json", "1", ""), ""},
+		"another language":      {change("a.txt", "1", "["), ""},
+		"broken JSON":           {change("a.JSON", "[1]", "[\n1,\n]\n"), "3 | ]"},
+		"with a mark":           {change("a.json", "\uFEFF1", "\uFEFF["), "1 | ["},
+		"with comments":         {change("a.json", "// c\n1", "// c\n2"), ""},
+		"broken, with comments": {change("a.json", "// c\n[1]", "// c\n[1 2]"), "2 | [1 2]"},
+		"a first comment":       {change("web/tsconfig.app.json", "{}", "{/* c */\"a\": \"//\", // d\n}"), ""},
+		"an editor's file":      {change(".vscode/tasks.json", "[]", "[1,] // c"), ""},
+		"an illegal comment":    {change("package.json", "{}", "{} // c"), "line 1"},
+		"an open comment":       {change("a.jsonc", "{}", "{}\n/* c"), "line 2"},
+		"a lone comma":          {change("a.jsonc", "[]", "[,]"), "line 1"},
+		"a notebook":            {change("a.ipynb", "{}", "{"), "line 1"},
+		"too deep":              {change("a.json", "1", strings.Repeat("[", 20_000)+strings.Repeat("]", 20_000)), ""},
+		"a long line":           {change("a.json", "1", "["+strings.Repeat("1,", 9999)+"oops]"), "1,oops]"},
+		"UTF-16":                {utf16, "1 | ["},
 	} {
 		var got string
 		for _, check := range fsguard.DefaultChecks() {
@@ -69,6 +78,10 @@ func TestPlaceholders(t *testing.T) {
 		"# (rest of your code goes here)", "// ...existing code...", "// Everything else stays the same", " * ... existing methods ...",
 		"// ... rest of handleRequest ...", "// The rest of the class is unchanged\r", "; ... remaining rules ...", "# ... (code omitted)",
 		"// Previous code remains the same...", "// (rest of the file)", "// rest of the function", "// ... other imports",
+		"# (...rest of the steps)", "# (...no changes in this part)", "// [remaining endpoints]", "// Rest of your setup logic",
+		"// ... (keep the existing parser and its two helpers)", "// ... (previous validation, up to the loop)", "// lines 10-40 unchanged",
+		"// (120 lines omitted)", "/* ... more cases ... */", "REM ... rest of the script ...", "// keep everything else as is",
+		"(rest of the code ...)", "[existing code here]", "<rest of file>", "...existing code...", "Rest of the file remains unchanged.",
 	} {
 		if !inPlaceOfCode(line) {
 			t.Errorf("no alarm for %q", line)
@@ -78,6 +91,8 @@ func TestPlaceholders(t *testing.T) {
 		"// The rest is doubled below.", "// ...", "// Existing code relies on this order.", `log("// ... existing code ...")`,
 		"// Leave the rest of the buffer unchanged.", "f(a, ...rest)", "...rest", "// unchanged", "# TODO: other cases", "x-- // same as before",
 		"// If the file is unchanged, skip it...", "#include <rest_of_code.h>",
+		"[...existing, item]", "{ ...unchanged }", "(rest lines)", "[...rest]", "...", "return (existing or other)", "// (no more lines)",
+		"// This flag has no effect on the\n// rest of the code below.", "// ... and then the other half is sorted.",
 	} {
 		if inPlaceOfCode(line) {
 			t.Errorf("an alarm for %q", line)
@@ -97,11 +112,47 @@ func TestPlaceholderMustReplaceCode(t *testing.T) {
 		"in place of comment":  {"a()\n// old\nb()\n", "a()\n" + mark + "b()\n", false},
 		"after a mark":         {"\uFEFFa()\n", "\uFEFF" + mark, true},
 		"lines that end in CR": {"a()\rb()\rc()\r", "a()\r// ... existing code ...\rc()\r", true},
+		"dots for much code":   {"a()\nb()\nc()\nd()\ne()\n", "a()\n// ...\n", true},
+		"a stub's body":        {"def a():\n b()\n c()\n d()\n e()\n", "def a():\n ...\n", false},
+		"dots in a comment":    {"a()\nb()\nc()\nd()\ne()\n", "a()\n// f(1)\n// ...\n", false},
 		"past a matching line": {"a()\n\nb()\nc()\n", "a()\n" + mark + "\n", true},
 	} {
 		if err := fsguard.CheckPlaceholders(change("f", c.before, c.after)); (err != nil) != c.alarm {
 			t.Errorf("%s: got %v", name, err)
 		}
+	}
+}
+
+func TestPlaceholdersInExamples(t *testing.T) {
+	for _, c := range []struct {
+		name, frame string
+		alarm       bool
+	}{
+		{"a.md", "```go\n%s\n```\n", false},
+		{"a.md", "1. Step\n   ~~~\n%s\n   ~~~\n", false},
+		{"a.md", "````md\n```\n%s\n````\n", false},
+		{"a.md", "Text:\n\n    %s\n", false},
+		{"a.rst", "::\n\n  %s\n", false},
+		{"a.py", "'''\n```\n%s\n```\n'''\n", false},
+		{"a.md", "```\na\n```\n%s\n```\nb\n```\n", true},
+		{"a.md", "```a```\n%s\n```b```\n", true},
+		{"a.py", "```\n%s\n", true},
+	} {
+		err := fsguard.CheckPlaceholders(change(c.name, fmt.Sprintf(c.frame, "x()"), fmt.Sprintf(c.frame, "<!-- ... existing code ... -->")))
+		if (err != nil) != c.alarm {
+			t.Errorf("%s, %q: got %v", c.name, c.frame, err)
+		}
+	}
+}
+
+// The check looks at a plan's spans first, and those may start and end within a line.
+func TestPlaceholderWithinSpans(t *testing.T) {
+	plan, err := edits.NewPlan(change("f", "a()\n// ... old words ...\nb()\nc()\n", "a()\n// ... existing code ...\nc()\n"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if fsguard.CheckPlaceholders(plan.Changes()[0]) == nil {
+		t.Error("no alarm")
 	}
 }
 

@@ -81,8 +81,8 @@ func joinNear(spans []align.Span, after string) []align.Span {
 	return joined
 }
 
-// minShrink is how many lines of code must go before a comment that people write
-// too, such as "...", is taken for a placeholder.
+// minShrink is how many lines of code must go, beyond twice those that come, before
+// a comment that people write too, such as "...", is taken for a placeholder.
 const minShrink = 4
 
 // placeholderIn returns a placeholder that s adds in place of code, or "".
@@ -91,20 +91,22 @@ func placeholderIn(before, after string, s align.Span, examples *elision.Example
 	old := setOf(removed)
 	best, likelihood := "", elision.None
 	offset := s.NewStart
+	previous := after[align.LineStart(after, max(offset-1, 0)):offset]
 	for raw := range strings.Lines(after[s.NewStart:s.NewEnd]) {
 		line := trimLine(raw)
-		l := elision.Judge(line)
+		l := elision.JudgeAfter(previous, line)
 		if l > likelihood && !old[line] && !examples.Contain(offset) {
 			best, likelihood = line, l
 		}
-		offset += len(raw)
+		offset, previous = offset+len(raw), line
 	}
 	if likelihood == elision.None {
 		return ""
 	}
 	kept := setOf(added)
 	losesCode := slices.ContainsFunc(removed, func(line string) bool { return !kept[line] && elision.IsCode(line) })
-	if losesCode && (likelihood == elision.Certain || countCode(removed)-countCode(added) >= minShrink) {
+	losesMost := countCode(removed) >= 2*countCode(added)+minShrink
+	if losesCode && (likelihood == elision.Certain || losesMost) {
 		return best
 	}
 	return ""

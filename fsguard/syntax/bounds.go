@@ -6,28 +6,43 @@ import (
 	"time"
 )
 
-// The limits of the parsers that build a tree. Those recurse, and Go cannot recover
-// from a stack overflow. Each level takes at least one token, so a limit on tokens
-// bounds the stack whatever the text is; counting brackets would miss "a=a=a=…",
-// and be misled by strings.
+// The limits of the parsers that build a tree.
+//
+// Those recurse, and Go cannot recover from a stack overflow. The limit on brackets
+// turns most deep texts away, but misses "a=a=a=…" and is misled by strings. Every
+// level takes a token, so it is the limit on tokens that bounds the stack.
 const (
 	scriptTokens = 60_000
-	shellTokens  = 100_000
-	dataTokens   = 200_000
+	otherTokens  = 200_000
+	maxBrackets  = 500
 	maxBytes     = 2 << 20
 	maxTime      = 2 * time.Second
 )
 
-// bounded returns a parser that passes over a text of more than maxTokens, or one
-// that takes longer than maxTime.
+// bounded returns a parser that passes over a text that is past a limit.
 func bounded(p parser, maxTokens int) parser {
 	timed := &timedParser{parse: p, limit: maxTime}
 	return func(text string) error {
-		if len(text) > maxBytes || countTokens(text) > maxTokens {
+		if len(text) > maxBytes || countTokens(text) > maxTokens || bracketDepth(text) > maxBrackets {
 			return errors.ErrUnsupported
 		}
 		return timed.run(text)
 	}
+}
+
+// bracketDepth estimates how deeply text nests. It knows no strings or comments.
+func bracketDepth(text string) (deepest int) {
+	depth := 0
+	for i := range len(text) {
+		switch text[i] {
+		case '(', '[', '{':
+			depth++
+			deepest = max(deepest, depth)
+		case ')', ']', '}':
+			depth = max(depth-1, 0)
+		}
+	}
+	return deepest
 }
 
 // countTokens counts the words and the punctuation marks of text.

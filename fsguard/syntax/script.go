@@ -2,7 +2,9 @@ package syntax
 
 import (
 	"errors"
+	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/evanw/esbuild/pkg/api"
 
@@ -20,10 +22,15 @@ func (s script) parse(text string) error {
 	if isFlow(text) || strings.HasPrefix(text, "<?xml") { // Qt's translations end in .ts too
 		return errors.ErrUnsupported
 	}
+	if s.loader != api.LoaderJSX && len(doubtfulArrow().FindAllStringIndex(text, maxDoubtfulArrows+1)) > maxDoubtfulArrows {
+		return errors.ErrUnsupported
+	}
 	result := api.Transform(text, api.TransformOptions{
 		Loader:   s.loader,
 		JSX:      api.JSXPreserve,
 		LogLevel: api.LogLevelSilent,
+		// Angular and NestJS put decorators on parameters.
+		TsconfigRaw: `{"compilerOptions": {"experimentalDecorators": true}}`,
 		// The output is dropped. Indenting it would cost the square of the nesting.
 		MinifyWhitespace: true,
 	})
@@ -38,6 +45,14 @@ func (s script) parse(text string) error {
 	}
 	return nil
 }
+
+// doubtfulArrow matches TypeScript's "a ? (b) : c => d", in which c may be a return
+// type. esbuild tries both readings, so each one that is nested doubles its time.
+var doubtfulArrow = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\?\s*(?:async\s*)?\([^;?]*?\)\s*:[^;?(=]*=>`)
+})
+
+const maxDoubtfulArrows = 8
 
 // isFlow reports whether text says that it has Flow's types, which esbuild does not read.
 func isFlow(text string) bool {

@@ -13,11 +13,12 @@ import (
 // "#!/bin/sh" is run by it.
 func parseShell(text string) error {
 	_, err := sh.NewParser(sh.Variant(sh.LangBash)).Parse(strings.NewReader(text), "")
-	if fault, ok := errors.AsType[sh.ParseError](err); ok {
-		return parse.ErrorAt(text, int(fault.Pos.Offset()), fault.Text)
+	if err == nil {
+		return nil
 	}
-	if err != nil {
-		return errors.ErrUnsupported // a feature of another shell
+	fault, ok := errors.AsType[sh.ParseError](err)
+	if !ok || strings.HasPrefix(fault.Text, "nesting is deeper") {
+		return errors.ErrUnsupported // the other errors are features of other shells
 	}
-	return nil
+	return parse.ErrorAt(text, int(fault.Pos.Offset()), fault.Text)
 }

@@ -14,11 +14,12 @@ import (
 
 // parseYAML parses every document of text.
 func parseYAML(text string) error {
-	err := decodeYAML(text)
+	source := &lineReader{text: text}
+	err := decodeYAML(source)
 	if err == nil {
 		return nil
 	}
-	if isTemplate(text) || strings.Contains(err.Error(), "exceeded max depth") {
+	if isTemplate(text) || isBeyondLibrary(text, err) {
 		return errors.ErrUnsupported
 	}
 	if _, located := errors.AsType[*parse.Error](err); located {
@@ -28,12 +29,12 @@ func parseYAML(text string) error {
 	if strings.HasPrefix(reason, "line ") {
 		_, reason, _ = strings.Cut(reason, ": ")
 	}
-	return &parse.Error{Line: firstFailingLine(text, err), Reason: reason}
+	return &parse.Error{Line: firstFailingLine(text[:source.offset], err), Reason: reason}
 }
 
 // decodeYAML decodes to nodes, in which aliases are not expanded and any tag is allowed.
-func decodeYAML(text string) error {
-	decoder := goyaml.NewDecoder(strings.NewReader(text))
+func decodeYAML(source io.Reader) error {
+	decoder := goyaml.NewDecoder(source)
 	for {
 		var document goyaml.Node
 		err := decoder.Decode(&document)
@@ -69,19 +70,48 @@ func repeatedKey(node *goyaml.Node) error {
 	return nil
 }
 
+// A lineReader gives a line at a time, so that its offset shows how far a parser got.
+type lineReader struct {
+	text   string
+	offset int
+}
+
+func (r *lineReader) Read(p []byte) (int, error) {
+	for line := range strings.Lines(r.text[r.offset:min(r.offset+len(p), len(r.text))]) {
+		r.offset += len(line)
+		return copy(p, line), nil
+	}
+	return 0, io.EOF
+}
+
 // firstFailingLine returns how many lines of text it takes to get err. The
 // library's own number is where the enclosing block starts, often far above.
 func firstFailingLine(text string, err error) int {
-	var ends []int
-	end := 0
+	ends := []int{0}
 	for line := range strings.Lines(text) {
-		end += len(line)
-		ends = append(ends, end)
+		ends = append(ends, ends[len(ends)-1]+len(line))
 	}
-	return 1 + sort.Search(len(ends)-1, func(i int) bool {
-		got := decodeYAML(text[:ends[i]])
+	fails := func(lines int) bool {
+		got := decodeYAML(strings.NewReader(text[:ends[lines]]))
 		return got != nil && got.Error() == err.Error()
-	})
+	}
+	// The parser reads little past an error, so search back from the end.
+	last, step := len(ends)-1, 1
+	for step < last && fails(last-step) {
+		last -= step
+		step *= 2
+	}
+	first := max(last-step, 0) + 1
+	return first + sort.Search(last-first, func(i int) bool { return fails(first + i) })
+}
+
+// isBeyondLibrary reports whether err comes of a limit of the library, which
+// reads YAML 1.1, and not of a fault in text.
+func isBeyondLibrary(text string, err error) bool {
+	message := err.Error()
+	return strings.Contains(message, "exceeded max depth") ||
+		strings.Contains(message, "incompatible YAML document") ||
+		strings.Contains(message, "unknown escape character") && strings.Contains(text, `\/`)
 }
 
 // isTemplate reports whether text has a directive of Helm or Jinja, and so is YAML

@@ -44,6 +44,19 @@ func Judge(line string) Likelihood {
 	return judgeBareLine(line)
 }
 
+// JudgeAfter is [Judge] for a line that follows previous. Within a longer comment,
+// a line may fit a form only because a sentence wraps there.
+func JudgeAfter(previous, line string) Likelihood {
+	likelihood := Judge(line)
+	if likelihood == None || !commentLine().MatchString(strings.TrimSpace(previous)) {
+		return likelihood
+	}
+	if likelihood == Possible || sentenceEnd().MatchString(line) {
+		return None
+	}
+	return likelihood
+}
+
 var ellipses = strings.NewReplacer("…", "...", "⋯", "...", "⋮", "...", ". . .", "...")
 
 // A remark is the text of a comment, or a line that may be no code.
@@ -52,6 +65,8 @@ type remark struct {
 	sentence string
 	// dotted is an ellipsis at the start or the end, and bracketed a bracket at both.
 	dotted, bracketed bool
+	// leadingDots is an ellipsis at the start.
+	leadingDots bool
 }
 
 func readRemark(text string) remark {
@@ -62,9 +77,10 @@ func readRemark(text string) remark {
 	words = slices.DeleteFunc(words, func(word string) bool { return strings.Trim(word, ".-") == "" })
 	inner := strings.Trim(text, " \t()[]{}<>*-\"")
 	return remark{
-		sentence:  strings.Trim(strings.Join(words, " "), " .-"),
-		dotted:    strings.HasPrefix(inner, "...") || strings.HasSuffix(inner, "..."),
-		bracketed: bracketed().MatchString(text),
+		sentence:    strings.Trim(strings.Join(words, " "), " .-"),
+		dotted:      strings.HasPrefix(inner, "...") || strings.HasSuffix(inner, "..."),
+		leadingDots: strings.HasPrefix(inner, "..."),
+		bracketed:   bracketed().MatchString(text),
 	}
 }
 
@@ -73,7 +89,8 @@ func (r remark) certain() bool {
 	marked := r.dotted || r.bracketed
 	return plainForms().MatchString(r.sentence) ||
 		marked && markedForms().MatchString(r.sentence) ||
-		r.dotted && dottedForms().MatchString(r.sentence)
+		r.dotted && dottedForms().MatchString(r.sentence) ||
+		r.leadingDots && openings().MatchString(r.sentence)
 }
 
 func judgeComment(r remark) Likelihood {
@@ -107,7 +124,9 @@ var (
 	// commentOpener finds where a comment starts. No quote may come before it.
 	commentOpener = compileOnce("^(?:[^\"'`]*?[\\s{(,;])??(?://+|/\\*+|#+|<!--|--|;+|%+|\\(\\*)|^\\s*(?:\\*|'+|\"\"\"|rem |::)")
 	commentLine   = compileOnce(`^(?://|/\*|<!--|(?:#+|--|;+|%+|\*)(?:\s|$))`)
-	bracketed     = compileOnce(`^(?:\([^()]*\)|\[[^\[\]]*\]|<+[^<>]*>+)$`)
+	// sentenceEnd is a comment that starts in lower case and has a full stop at its end.
+	sentenceEnd = compileOnce(`^[^\w.…]*[a-z].*\w\.\s*(?:\*/)?\s*$`)
+	bracketed   = compileOnce(`^(?:\([^()]*\)|\[[^\[\]]*\]|<+[^<>]*>+)$`)
 )
 
 // IsCode reports whether a trimmed line is more than a comment or punctuation.

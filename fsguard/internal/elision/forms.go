@@ -13,7 +13,7 @@ const (
 	source = `(?:code|content|implementation|logic|function|method|class|component|module|body|import|test|case|` +
 		`field|propert(?:y|ie)|prop|route|handler|style|rule|config|configuration|setting|definition|declaration|` +
 		`line|section|member|helper|script|document|template|markup|struct|interface|entr(?:y|ie)|dependenc(?:y|ie)|stuff|` +
-		`file|step|part|block|endpoint|export|variable|constant|job|service|html|jsx|css|readme|chapter|paragraph)(?:e?s)?`
+		`step|part|block|endpoint|export|variable|constant|job|service|html|jsx|css|readme|chapter|paragraph)(?:e?s)?`
 	rest    = `(?:the )?(?:rest|remainder)(?: of)?`
 	restOf  = `(?:the )?(?:rest|remainder) of `
 	earlier = `(?:(?:all |the |your )*(?:existing|previous|original|remaining|other|unchanged|same))`
@@ -32,7 +32,7 @@ const (
 var (
 	// fullForms are placeholders wherever they stand, even outside a comment.
 	fullForms = anyOf(
-		restOf+word+`{0,3}`+source+` `+same+tail,
+		restOf+word+`{0,3}(?:`+source+`|file) `+same+tail,
 		`(?:existing|remaining|previous) code `+fate+tail,
 	)
 	// plainForms are placeholders as a comment, with no further mark.
@@ -40,6 +40,7 @@ var (
 		subject+fate+tail,
 		restOf+word+`{0,2}(?:file|function|method|class|component)(?: `+word+`{0,2}`+fate+`)?`+tail,
 		`(?:`+rest+`|everything (?:else|below|above)|all else) `+same+tail,
+		restOf+`your `+word+`{0,3}`+source+`(?: `+word+`{0,4}\S+)?`,
 		rest+` `+word+`{0,2}(?:code|implementation)`+tail,
 		`(?:the |your )?(?:existing|unchanged) (?:code|implementation)`+tail,
 		`(?:code|implementation|body) `+same+tail,
@@ -65,6 +66,11 @@ var (
 		source+` `+here+tail,
 		`more `+source+tail,
 		`(?:code|implementation) continues`+tail,
+	)
+	// openings make a placeholder of whatever follows them, after an ellipsis.
+	openings = anyOf(
+		`(?:rest of|existing|previous|remaining|unchanged|same as|keep(?:ing)? (?:all |the |your |this )*(?:existing|original|previous)) .*`,
+		`keep(?:ing)? .* `+same,
 	)
 	// weakForms are comments that may be placeholders.
 	weakForms = anyOf(
