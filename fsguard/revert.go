@@ -28,8 +28,12 @@ func (r *Root) revert(ctx context.Context, writes []record.Write, folders record
 	if err != nil {
 		return nil, err
 	}
-	if err := d.revertFolders(folders); err != nil || len(batch.Writes)+len(batch.Folders) == 0 {
+	if err := d.revertFolders(folders); err != nil {
 		return nil, err
+	}
+	// What then does must be atomic too, so it gets a journal even if no file changes.
+	if len(batch.Writes)+len(batch.Folders) == 0 && then == nil {
+		return nil, nil
 	}
 	header := r.newHeader()
 	header.Follows = true

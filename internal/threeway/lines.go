@@ -142,6 +142,10 @@ func (m merger) collides(one, other *side) bool {
 		return true // The two would run together in one line.
 	}
 	// Neighbours that add the same line may both mean one line, which would double.
+	upper, lower := one.lines[above.NewStart:above.NewEnd], other.lines[below.NewStart:below.NewEnd]
+	if len(upper) > 0 && len(lower) > 0 && slices.Contains(lower, upper[len(upper)-1]) && slices.Contains(upper, lower[0]) {
+		return true
+	}
 	added := m.addedLines(one, above)
 	for line := range m.addedLines(other, below) {
 		if added[line] {

@@ -1,5 +1,6 @@
-// Package history keeps a bounded number of records, each in a numbered folder.
-// A caller that changes it holds the lock of the tree that it is about.
+// Package history keeps a bounded number of records, each in a numbered folder,
+// and works out the steps that lead back to an earlier point. A caller that
+// changes it holds the lock of the tree that it is about.
 package history
 
 import (
@@ -10,15 +11,14 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"sync"
 
 	"github.com/patchkit/patchkit/fsguard/internal/record"
 	"github.com/patchkit/patchkit/fsguard/internal/tree"
 )
 
-// undoneFile, in an entry's folder, marks it as undone.
-const undoneFile = "undone"
+// Dir is the folder of the entries, below the store's folder in a tree.
+const Dir = "history"
 
 // A Store is the history of one tree.
 type Store struct {
@@ -33,11 +33,16 @@ type Store struct {
 	other *tree.Tree // outside, once it is open
 }
 
-// An Entry is a record and its number.
+// An Entry is a record and its id.
 type Entry struct {
 	*record.Record
-	ID     int
+	ID     ID
 	Undone bool
+
+	store *Store
+	// listed are the ids in use when the entry was added, which spares the
+	// pruning that follows a second listing.
+	listed []ID
 }
 
 // New returns the history of root that is kept in dir. It touches nothing.
@@ -53,7 +58,7 @@ func New(root *tree.Tree, dir string) (*Store, error) {
 	case inside == ".":
 		return nil, errors.New("the history needs a folder of its own")
 	case ok:
-		return &Store{Inside: inside, root: root, dir: path.Join(inside, "history")}, nil
+		return &Store{Inside: inside, root: root, dir: path.Join(inside, Dir)}, nil
 	}
 	// Trees may share the folder, but never their entries.
 	sum := sha256.Sum256([]byte(root.Path()))
@@ -91,72 +96,164 @@ func (s *Store) Locate(backup string) string {
 	return filepath.Join(s.outside, filepath.FromSlash(backup))
 }
 
-func (s *Store) folder(id int) string { return path.Join(s.dir, strconv.Itoa(id)) }
+func (s *Store) folder(id ID) string { return s.dir + "/" + id.String() }
 
-// IDs returns the numbers in use, newest first.
-func (s *Store) IDs() ([]int, error) {
+// IDs returns the ids in use, newest first.
+func (s *Store) IDs() ([]ID, error) {
 	t, err := s.place(false)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	} else if err != nil {
 		return nil, err
 	}
-	if spot, err := t.Peek(s.dir); err != nil || !spot.Mode.IsDir() {
+	spot, err := t.Peek(s.dir)
+	if err != nil || !spot.Mode.IsDir() {
 		return nil, err
 	}
 	names, err := t.Names(s.dir)
-	var ids []int
+	ids := make([]ID, 0, len(names)+1)
 	for _, name := range names {
-		if id, err := strconv.Atoi(name); err == nil && id > 0 && strconv.Itoa(id) == name {
+		if id, ok := ParseID(name); ok {
 			ids = append(ids, id)
 		}
 	}
-	slices.Sort(ids)
-	slices.Reverse(ids)
+	slices.SortFunc(ids, func(a, b ID) int { return b.Compare(a) })
 	return ids, err
 }
 
-// Get returns the entry with a number from [Store.IDs], or nil if it was never finished.
-func (s *Store) Get(id int) (*Entry, error) {
+// Get returns the entry with that id. It is nil if there is none, or if it is
+// unfinished, being pruned, or another user's.
+func (s *Store) Get(id ID) (*Entry, error) {
+	e, err := s.read(id)
+	if errors.Is(err, fs.ErrPermission) || errors.Is(err, tree.ErrReplaced) {
+		return nil, nil
+	}
+	return e, err
+}
+
+func (s *Store) read(id ID) (*Entry, error) {
 	t, err := s.place(false)
-	if err != nil {
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
 		return nil, err
 	}
 	rec, err := record.Read(t, s.folder(id))
 	if rec == nil {
 		return nil, err
 	}
-	mark, err := t.Lstat(path.Join(s.folder(id), undoneFile))
-	return &Entry{rec, id, mark.Exists}, err
+	if id.IsCommit() != (rec.Kind == record.Commit) {
+		return nil, fmt.Errorf("%s is damaged: its kind does not fit its id", rec.Name())
+	}
+	undone, err := s.isUndone(t, id)
+	if err != nil {
+		return nil, err
+	}
+	return &Entry{Record: rec, ID: id, Undone: undone, store: s}, nil
 }
 
-// Add makes a new entry of b. If that fails, nothing of it stays.
-func (s *Store) Add(h record.Header, b *record.Batch) (*Entry, error) {
-	t, err := s.place(true)
-	if err == nil && s.Inside != "" {
-		err = record.MakeHome(t, s.Inside)
-	}
-	if err == nil {
-		err = t.MkdirAll(s.dir)
-	}
-	if err != nil {
-		return nil, err
-	}
+// All yields the entries that [Store.Get] finds, newest first, and an error in
+// place of each that is damaged.
+func (s *Store) All(yield func(*Entry, error) bool) {
 	ids, err := s.IDs()
+	if err != nil && !yield(nil, err) {
+		return
+	}
+	for _, id := range ids {
+		e, err := s.Get(id)
+		if (e != nil || err != nil) && !yield(e, err) {
+			return
+		}
+	}
+}
+
+// Add makes a new entry of b. If that fails, nothing of it stays. The entries that
+// h undoes and redoes are marked so, and [Store.Discard] takes that back too.
+func (s *Store) Add(h record.Header, b *record.Batch) (*Entry, error) {
+	t, e, err := s.newEntry(h.Kind)
 	if err != nil {
 		return nil, err
 	}
-	e := &Entry{ID: 1}
-	if len(ids) > 0 {
-		e.ID = ids[0] + 1
-	}
-	if err = t.Mkdir(s.folder(e.ID), 0o700); err == nil {
-		e.Record, err = record.Create(t, s.folder(e.ID), h, b, false)
+	err = t.Mkdir(s.folder(e.ID), 0o700)
+	if err == nil {
+		e.Record, err = record.Create(t, s.folder(e.ID), h, withDeltas(b), false)
 	}
 	if err != nil {
 		return nil, errors.Join(err, s.Remove(e.ID))
 	}
+	if err := s.setUndone(t, h.Undoes, h.Redoes); err != nil {
+		return nil, errors.Join(err, s.Discard(h.Token))
+	}
 	return e, nil
+}
+
+// Adopt makes a finished journal the entry of its commit, by renaming its folder.
+// That spares a second record, and is the moment that the commit counts. The store
+// is in the journal's tree. If it fails, the journal is where it was.
+func (s *Store) Adopt(journal *record.Record) (*Entry, error) {
+	t, e, err := s.newEntry(record.Commit)
+	if err != nil {
+		return nil, err
+	}
+	folder := s.folder(e.ID)
+	if err := t.Replace(journal.Dir(), folder); err != nil {
+		return nil, err
+	}
+	if err := t.Sync(s.dir, path.Dir(journal.Dir())); err != nil {
+		return nil, errors.Join(err, t.Replace(folder, journal.Dir()))
+	}
+	e.Record = journal.Moved(folder)
+	return e, nil
+}
+
+// newEntry returns an entry with the next id, once the store's folder is there.
+func (s *Store) newEntry(kind record.Kind) (*tree.Tree, *Entry, error) {
+	t, err := s.place(true)
+	if err != nil {
+		return nil, nil, err
+	}
+	// A write to the tree has made its own home already, for the journal.
+	if s.Inside != "" && (s.Inside != record.Home || kind == record.Mark) {
+		if err := record.MakeHome(t, s.Inside); err != nil {
+			return nil, nil, err
+		}
+	}
+	ids, err := s.IDs()
+	if err == nil && len(ids) == 0 {
+		err = s.makeFolder(t)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	id := nextID(ids, kind == record.Commit)
+	return t, &Entry{ID: id, store: s, listed: slices.Insert(ids, 0, id)}, nil
+}
+
+func (s *Store) makeFolder(t *tree.Tree) error {
+	if s.Inside != "" {
+		if err := record.MakeHome(t, s.Inside); err != nil {
+			return err
+		}
+	}
+	s.dropIndex(t) // Ids start again, so its rows would describe other entries.
+	return t.MkdirAll(s.dir)
+}
+
+func withDeltas(b *record.Batch) *record.Batch {
+	batch := *b
+	batch.Deltas = true
+	return &batch
+}
+
+// Append adds a batch to an entry that [Store.Add] returned.
+func (e *Entry) Append(b *record.Batch) error {
+	t, err := e.store.place(false)
+	if err != nil {
+		return err
+	}
+	err = e.Record.Append(withDeltas(b))
+	e.store.addToIndex(t, e.summary())
+	return err
 }
 
 // Open reports whether e is still there, and not undone.
@@ -169,87 +266,72 @@ func (s *Store) Open(e *Entry) (bool, error) {
 	if err != nil || !spot.Exists || !spot.Mode.IsRegular() {
 		return false, err
 	}
-	mark, err := t.Lstat(path.Join(s.folder(e.ID), undoneFile))
-	if err != nil || mark.Exists {
+	undone, err := s.isUndone(t, e.ID)
+	if err != nil || undone {
 		return false, err
 	}
 	// If the whole history was deleted, the number may be another entry's now.
 	return e.Stored(spot)
 }
 
-// MarkUndone notes that an entry was undone.
-func (s *Store) MarkUndone(id int) error {
+// Remove deletes an entry, whose id may then be used again.
+func (s *Store) Remove(id ID) error {
 	t, err := s.place(false)
 	if err != nil {
 		return err
 	}
-	if _, err := t.Put(path.Join(s.folder(id), undoneFile), tree.File{Info: tree.Info{Mode: 0o600}}); err != nil {
-		return err
-	}
-	return t.Sync(s.folder(id))
+	s.dropIndex(t)
+	return s.remove(t, id)
 }
 
-// Remove deletes an entry: its record first, so that no half of one is left.
-func (s *Store) Remove(id int) error {
-	t, err := s.place(false)
+// remove deletes an entry's folder: the record first, so that no half of one is left.
+func (s *Store) remove(t *tree.Tree, id ID) error {
+	folder := s.folder(id)
+	spot, err := t.Peek(path.Join(folder, record.FileName))
 	if err != nil {
 		return err
 	}
-	spot, err := t.Peek(path.Join(s.folder(id), record.FileName))
-	if err == nil && spot.IsFile() {
-		if err = t.Remove(spot.Path); err == nil {
-			err = t.Sync(s.folder(id))
+	if spot.IsFile() {
+		if err := t.Remove(spot.Path); err != nil {
+			return err
+		}
+		if err := t.Sync(folder); err != nil {
+			return err
 		}
 	}
-	if err != nil {
-		return err
-	}
-	return t.RemoveAll(s.folder(id))
+	return t.RemoveAll(folder)
 }
 
-// Discard removes the entry, if any, of the commit with that token, which is
-// being rolled back. It can only be the newest.
+// Discard removes the entry, if any, of the write with that token, which is being
+// rolled back. Only marks can have come after it.
 func (s *Store) Discard(token string) error {
 	ids, err := s.IDs()
-	if err != nil || len(ids) == 0 {
+	if err != nil {
 		return err
 	}
-	// An entry that cannot be read is another commit's, and must not stop the rollback.
-	if e, err := s.Get(ids[0]); err == nil && (e == nil || e.Token == token) {
-		return s.Remove(ids[0])
+	for _, id := range ids {
+		e, err := s.read(id)
+		switch {
+		case err != nil:
+			return nil //nolint:nilerr // It is another write's, and must not stop the rollback.
+		case e == nil:
+			return s.Remove(id)
+		case e.Token == token:
+			return s.discard(e)
+		case e.Kind != record.Mark:
+			return nil
+		}
 	}
 	return nil
 }
 
-// Prune removes the oldest entries until the rest are within the bounds. The
-// entry keep stays, however large.
-func (s *Store) Prune(keep, maxCount int, maxBytes int64) error {
+func (s *Store) discard(e *Entry) error {
 	t, err := s.place(false)
 	if err != nil {
 		return err
 	}
-	ids, err := s.IDs()
-	if err != nil {
+	if err := s.setUndone(t, e.Redoes, e.Undoes); err != nil {
 		return err
 	}
-	ids = slices.Insert(slices.DeleteFunc(ids, func(id int) bool { return id == keep }), 0, keep)
-	for _, id := range ids {
-		if maxCount--; maxCount >= 0 && maxBytes >= 0 {
-			files, err := t.List(s.folder(id))
-			if errors.Is(err, fs.ErrPermission) {
-				continue // another user's
-			} else if err != nil {
-				return err
-			}
-			for _, f := range files {
-				maxBytes -= f.Size
-			}
-		}
-		if id != keep && (maxCount < 0 || maxBytes < 0) {
-			if err := s.Remove(id); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
+	return s.Remove(e.ID)
 }

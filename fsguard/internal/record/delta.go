@@ -54,7 +54,16 @@ func (r *Record) saveDelta(w Write, i int) (*delta, error) {
 	return d, tree.Fault("back up", w.After.Path, err)
 }
 
-func (d *delta) hasFile() bool { return d != nil && d.File != "" }
+// fileSize returns the size of the file with the added text, or zero if there is none.
+func (d *delta) fileSize() (size int64) {
+	if d == nil || d.File == "" {
+		return 0
+	}
+	for _, s := range d.Splices {
+		size += int64(s[2])
+	}
+	return size
+}
 
 // A revision is the content that one batch left at a path.
 type revision struct {

@@ -26,6 +26,8 @@ type Record struct {
 	// size and saved are the bytes in the record and the backups beside it.
 	size  int64
 	saved int
+	// beside is the bytes in the other files that this process put in the folder.
+	beside int64
 	// batches counts those that this process began to record.
 	batches int
 }
@@ -108,6 +110,26 @@ func Read(t *tree.Tree, dir string) (*Record, error) {
 
 // Name returns the name of the record's file in its tree.
 func (r *Record) Name() string { return path.Join(r.dir, FileName) }
+
+// Size returns the bytes in the folder of a record that this process wrote.
+func (r *Record) Size() int64 { return r.size + r.beside }
+
+// Moved returns r as it is once its folder has been renamed to dir.
+func (r *Record) Moved(dir string) *Record {
+	moved := *r
+	moved.dir, moved.Files, moved.byPath = dir, nil, map[string]*File{}
+	for _, f := range r.Files {
+		file := *f
+		if file.Backup != "" {
+			file.Backup = path.Join(dir, path.Base(file.Backup))
+		}
+		moved.Files, moved.byPath[file.Path] = append(moved.Files, &file), &file
+	}
+	return &moved
+}
+
+// Dir returns the record's folder in its tree.
+func (r *Record) Dir() string { return r.dir }
 
 var (
 	tokenForm  = regexp.MustCompile(`^[A-Z0-9]{1,64}$`)

@@ -73,7 +73,7 @@ func Create(t *tree.Tree, dir string, h Header, b *Batch, link bool) (*Record, e
 func (r *Record) Append(b *Batch) error {
 	saved := r.saved
 	l, err := r.backUp(b, false)
-	addsFile := r.saved > saved || slices.ContainsFunc(l.Files, func(f fileLine) bool { return f.Delta.hasFile() })
+	addsFile := r.saved > saved || slices.ContainsFunc(l.Files, func(f fileLine) bool { return f.Delta.fileSize() > 0 })
 	if err == nil && addsFile {
 		err = r.tree.Sync(r.dir)
 	}
@@ -120,6 +120,7 @@ func (r *Record) backUp(b *Batch, link bool) (line, error) {
 		if !w.Continues && w.Before.Exists {
 			l.Files[i].Backup = fmt.Sprintf("%d.orig", r.saved)
 			r.saved++
+			r.beside += int64(len(w.Before.Data))
 		}
 	}
 	r.batches++
@@ -148,6 +149,9 @@ func (r *Record) backUp(b *Batch, link bool) (line, error) {
 	})
 	if err != nil {
 		return l, err
+	}
+	for _, f := range l.Files {
+		r.beside += f.Delta.fileSize()
 	}
 	// Whoever wrote a retired file may not have synced it.
 	return l, r.tree.Sync(slices.DeleteFunc(linked, func(name string) bool { return name == "" })...)

@@ -1,0 +1,192 @@
+package history
+
+import (
+	"slices"
+)
+
+// Bounds limit the entries: the number of each class, and the size of all.
+type Bounds struct {
+	Count int
+	Bytes int64
+}
+
+// Prune removes entries until the rest are within the bounds. The entry latest,
+// which the caller has just written, stays however large it is.
+func (s *Store) Prune(latest *Entry, b Bounds) error {
+	t, err := s.place(false)
+	if err != nil {
+		return err
+	}
+	ids := latest.listed
+	latest.listed = nil
+	if ids == nil {
+		ids, err = s.IDs()
+	}
+	if err != nil {
+		return err
+	}
+	x := s.readIndex(t, len(ids))
+	own := latest.summary()
+	all, added := make([]summary, 0, len(ids)), []summary{own}
+	for _, id := range ids {
+		m, ok := x.summaries[id]
+		if id == latest.ID {
+			m, ok = own, true
+		} else if !ok {
+			m, ok, err = s.measure(t, id)
+			if err != nil {
+				return err
+			}
+			if ok {
+				added = append(added, m)
+			}
+		}
+		if ok {
+			all = append(all, m)
+		}
+	}
+	s.updateIndex(t, x, added, all)
+	// The oldest goes first, so that a crash leaves no point without what follows it.
+	for _, id := range slices.Backward(surplus(all, own, b)) {
+		if err := s.remove(t, id); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// A class is entries that are counted together. Marks and reversals have counts
+// of their own, so that they do not shorten the way back.
+type class int
+
+const (
+	commits class = iota
+	reversals
+	marks
+	classes
+)
+
+func (m summary) class() class {
+	switch {
+	case m.id.IsCommit():
+		return commits
+	case m.mark:
+		return marks
+	}
+	return reversals
+}
+
+// surplus returns the entries to drop. Both it and all are newest first.
+//
+// Half of each bound goes to the newest entries, whoever made them, so a session
+// at work keeps a long way back among many that have ended. The rest is dealt out
+// to the sessions in turn, so a busy one cannot push out a quiet one.
+func surplus(all []summary, latest summary, b Bounds) []ID {
+	if !latest.id.IsCommit() {
+		// An undo must not drop the commit that the next undo needs.
+		all = slices.DeleteFunc(slices.Clone(all), func(m summary) bool { return m.id.IsCommit() })
+	}
+	var total usage
+	for _, m := range all {
+		total.add(m)
+	}
+	if total.within(b) {
+		return nil
+	}
+	queues, queueOf := bySession(all)
+	var used usage
+	for i, m := range all {
+		if m.session == latest.session && m.id.Compare(latest.id) >= 0 {
+			used.add(m)
+			queueOf[i].take()
+		}
+	}
+	if used.bytes > b.Bytes {
+		// The bound is passed whatever goes, so the other sessions keep their half.
+		used.bytes = b.Bytes / 2
+		queueOf[slices.Index(all, latest)].closed = [classes]bool{true, true, true}
+	}
+	half := Bounds{b.Count / 2, b.Bytes / 2}
+	for i, m := range all {
+		q := queueOf[i]
+		isNext := len(q.waiting) > 0 && q.waiting[0] == m
+		if isNext && !q.closed[m.class()] && used.admit(m, half) {
+			q.take()
+		}
+	}
+	return dealOut(queues, used, b)
+}
+
+// dealOut keeps the next entry of each session in turn, the sessions with the
+// fewest so far first. It returns the entries that do not fit, newest first.
+func dealOut(queues []*queue, used usage, b Bounds) (dropped []ID) {
+	for round := 0; len(queues) > 0; round++ {
+		for _, q := range queues {
+			if q.taken > round || len(q.waiting) == 0 {
+				continue
+			}
+			m := q.take()
+			if q.closed[m.class()] || !used.admit(m, b) {
+				// What is older goes too: nothing could be rewound to it any more.
+				q.closed[m.class()], q.closed[marks] = true, true
+				dropped = append(dropped, m.id)
+			}
+		}
+		queues = slices.DeleteFunc(queues, func(q *queue) bool { return len(q.waiting) == 0 })
+	}
+	slices.SortFunc(dropped, func(a, b ID) int { return b.Compare(a) })
+	return dropped
+}
+
+// A queue is one session's entries that are not yet kept or dropped, newest first.
+type queue struct {
+	waiting []summary
+	taken   int
+	// closed tells the classes of which no more may be kept.
+	closed [classes]bool
+}
+
+func (q *queue) take() summary {
+	m := q.waiting[0]
+	q.waiting = q.waiting[1:]
+	q.taken++
+	return m
+}
+
+// bySession returns the queues, that of the session last at work first, and the
+// queue that each entry is in.
+func bySession(all []summary) (queues, queueOf []*queue) {
+	named := map[string]*queue{}
+	queueOf = make([]*queue, len(all))
+	for i, m := range all {
+		q := named[m.session]
+		if q == nil {
+			q = &queue{}
+			named[m.session], queues = q, append(queues, q)
+		}
+		q.waiting, queueOf[i] = append(q.waiting, m), q
+	}
+	return queues, queueOf
+}
+
+// A usage is how much of the bounds some entries take.
+type usage struct {
+	count [classes]int
+	bytes int64
+}
+
+func (u *usage) add(m summary) {
+	u.count[m.class()]++
+	u.bytes += m.size
+}
+
+func (u *usage) within(b Bounds) bool { return slices.Max(u.count[:]) <= b.Count && u.bytes <= b.Bytes }
+
+// admit adds m if it fits.
+func (u *usage) admit(m summary, b Bounds) bool {
+	fits := u.count[m.class()] < b.Count && u.bytes+m.size <= b.Bytes
+	if fits {
+		u.add(m)
+	}
+	return fits
+}
