@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
 
 	"github.com/patchkit/patchkit/edits"
 	"github.com/patchkit/patchkit/fsguard/internal/history"
@@ -49,32 +50,42 @@ func (r *Root) Apply(ctx context.Context, list []edits.Edit, o *edits.Options) (
 }
 
 // WriteFile commits data as the content of name, and makes its folders. As with
-// [os.WriteFile], a link is followed, and perm is only for a new file.
+// [os.WriteFile], a link is followed, and perm is only for a new file. If it rolls
+// back an interrupted commit and then succeeds, the next write or [Root.Recover] tells of that.
 func (r *Root) WriteFile(ctx context.Context, name string, data []byte, perm fs.FileMode) error {
 	_, err := r.locked(ctx, func(res *Result) error {
-		before, err := r.follow(name)
-		switch {
-		case err != nil:
-			return err
-		case !before.Mode.IsRegular():
-			return notRegular(name, before.Mode)
-		case int64(len(data)) > r.opts.MaxFileBytes:
-			return wouldBeTooLarge(name, len(data), r.opts.MaxFileBytes)
-		case before.Exists && before.Data == string(data):
-			return nil
-		case before.Exists:
-			perm = before.Mode
-		default:
-			perm = perm.Perm()
+		recoveryNotes := slices.Clone(res.Notes)
+		err := r.writeFile(ctx, name, data, perm, res)
+		if err == nil {
+			*r.untold = recoveryNotes
 		}
-		after := edits.File{Path: before.Path, Exists: true, Mode: perm, Data: string(data)}
-		plan, err := edits.NewPlan(edits.Change{Before: before, After: after})
-		if err != nil {
-			return err
-		}
-		return r.commit(ctx, plan, res)
+		return err
 	})
 	return err
+}
+
+func (r *Root) writeFile(ctx context.Context, name string, data []byte, perm fs.FileMode, res *Result) error {
+	before, err := r.follow(name)
+	switch {
+	case err != nil:
+		return err
+	case !before.Mode.IsRegular():
+		return notRegular(name, before.Mode)
+	case int64(len(data)) > r.opts.MaxFileBytes:
+		return wouldBeTooLarge(name, len(data), r.opts.MaxFileBytes)
+	case before.Exists && before.Data == string(data):
+		return nil
+	case before.Exists:
+		perm = before.Mode
+	default:
+		perm = perm.Perm()
+	}
+	after := edits.File{Path: before.Path, Exists: true, Mode: perm, Data: string(data)}
+	plan, err := edits.NewPlan(edits.Change{Before: before, After: after})
+	if err != nil {
+		return err
+	}
+	return r.commit(ctx, plan, res)
 }
 
 func (r *Root) commit(ctx context.Context, plan *edits.Plan, res *Result) error {
@@ -94,7 +105,8 @@ func (r *Root) commit(ctx context.Context, plan *edits.Plan, res *Result) error 
 		if err := r.runSteps(ctx, first, batch.Writes, j.Append); err != nil {
 			return err
 		}
-		if res.Written, err = asWritten(changes, batch.Writes); err != nil {
+		res.Written, err = asWritten(changes, batch.Writes)
+		if err != nil {
 			return err
 		}
 		if r.opts.History != nil && r.store.Inside != "" {
@@ -123,7 +135,8 @@ func (r *Root) atomically(ctx context.Context, h record.Header, batch *record.Ba
 	if err != nil {
 		return err
 	}
-	if err = j.Apply(ctx); err == nil {
+	err = j.Apply(ctx)
+	if err == nil {
 		err = then(j)
 	}
 	if err == nil {

@@ -43,7 +43,7 @@ func (p place) recovered(history bool) (isNew bool) {
 	_, err := r.Recover(p.Context())
 	p.must(err)
 	got := p.all()
-	if history {
+	if history || len(p.kept()) > 0 {
 		got = p.tree()
 	}
 	if isNew = maps.Equal(got, mixed.want); !isNew {
@@ -241,7 +241,7 @@ func TestRecoverySparesLaterChanges(t *testing.T) {
 		p.with(files{"f": "by hand", "d/n": "mine"})
 		res := p.commit(r, remove("h", "h"))
 		p.wantTree(files{"f": "by hand", "g": "1", "d/n": "mine"})
-		equal(p, "the version saved", p.kept(), []string{"1"})
+		equal(p, "the version saved", p.kept(), []string{"1", "2"})
 		equal(p, "the number of notes", len(res.Notes), 3)
 	})
 }
@@ -274,6 +274,6 @@ func TestForeignJournal(t *testing.T) {
 		p := onDisk(t, left).with(swap(`"path":"n"`, `"path":"l/n"`)).with(files{".git/n": "n", "l": link(".git")})
 		_, err := p.open(Options{}).Recover(t.Context())
 		p.must(err)
-		p.wantAll(files{"f": "1", "n": "n", ".git/n": "n", "l": link(".git")})
+		p.wantTree(files{"f": "1", "n": "n", ".git/n": "n", "l": link(".git")})
 	})
 }

@@ -2,8 +2,9 @@ package fsguard
 
 import (
 	"errors"
-	"path"
 	"strings"
+
+	"github.com/spf13/afero"
 
 	"github.com/patchkit/patchkit/edits"
 	"github.com/patchkit/patchkit/fsguard/internal/tree"
@@ -85,6 +86,9 @@ func (r *Root) loadOnce(name string) (edits.File, error) {
 // fileAt reads the file at spot. Of a link it also finds the target.
 func (r *Root) fileAt(spot tree.Spot) (edits.File, error) {
 	read, err := r.read(spot)
+	if errors.Is(err, afero.ErrNoReadlink) {
+		return edits.File{}, unreadableLink(spot.Path)
+	}
 	if err != nil {
 		return edits.File{}, err
 	}
@@ -100,6 +104,9 @@ func (r *Root) locate(name string) (tree.Spot, error) {
 	asFile := r.scope.file(name)
 	if asFile != 0 && r.scope.folder(name) != 0 {
 		return tree.Spot{}, r.outOfScope(name, asFile)
+	}
+	if err := r.tree.CheckName(name); err != nil {
+		return tree.Spot{}, badPath(name, err)
 	}
 	spot, err := r.tree.Resolve(name)
 	if err != nil {
@@ -144,6 +151,8 @@ func linkRefusal(name string, err error) error {
 		return leavesRoot(name)
 	case errors.Is(err, links.ErrLoop):
 		return linkLoop(name)
+	case errors.Is(err, afero.ErrNoReadlink):
+		return unreadableLink(name)
 	}
 	return err
 }
@@ -166,13 +175,20 @@ func (r *Root) read(spot tree.Spot) (tree.File, error) {
 	return f, err
 }
 
-// maxName is the longest name of a file or folder that common filesystems take.
-const maxName = 255
+// maxDepth is how many folders deep a new file may be. A model that repeats a
+// folder without end gets there, and no real project does.
+const maxDepth = 256
 
-// nameFits refuses a path that could not be made.
+// nameFits refuses a path that could not, or should not, be made.
 func nameFits(spot tree.Spot) error {
-	for name := spot.Path; !spot.Exists && !tree.Within(spot.Folder, name); name = path.Dir(name) {
-		if len(name)-strings.LastIndexByte(name, '/')-1 > maxName {
+	if spot.Exists {
+		return nil
+	}
+	if strings.Count(spot.Path, "/") > maxDepth {
+		return tooDeep(spot.Path)
+	}
+	for part := range strings.SplitSeq(strings.TrimPrefix(spot.Path, spot.Folder+"/"), "/") {
+		if len(part) > tree.MaxName {
 			return nameTooLong(spot.Path)
 		}
 	}

@@ -19,7 +19,7 @@ type draft struct {
 	batch record.Batch
 	// leaving and arriving are the paths that lose their file, and that end with one.
 	leaving, arriving map[string]bool
-	// vacated are the folders that lose a file, and so may give way to one.
+	// vacated are the folders that lose a file, and so may be replaced by one.
 	vacated map[string]bool
 	// earlier, if set, has the folders that earlier writes vacated.
 	earlier map[string]bool
@@ -92,36 +92,43 @@ func (d *draft) expect(want edits.File) (record.Write, error) {
 	if why := r.scope.file(name); why != 0 {
 		return record.Write{}, r.outOfScope(name, why)
 	}
+	if err := d.tree.CheckName(name); err != nil {
+		return record.Write{}, badPath(name, err)
+	}
 	spot, err := d.tree.Peek(name)
 	if err != nil {
 		return record.Write{}, err
 	}
 	w := record.Write{Before: tree.File{Path: name}, After: tree.File{Path: name}, Folder: spot.Folder}
+	// An undo may take back a file that the commit itself left read-only.
+	undoesOwnMode := d.originals != nil && spot.Mode == want.Mode
 	switch {
 	case spot.Blocker != "" && !d.leaving[spot.Blocker]:
 		// Load knows what is wrong with the way there. If nothing, the way has changed.
 		_, err := r.load(name)
 		return w, cmp.Or[error](err, stale(name))
 	case spot.Mode.IsDir() && !want.Exists:
-		return w, d.giveWay(name, spot.Mode)
+		return w, d.replaceFolder(name, spot.Mode)
 	case spot.Exists && !spot.IsFile():
 		return w, notRegular(name, spot.Mode)
-	case r.scope.readOnly(spot) && (d.originals == nil || spot.Mode != want.Mode):
+	case r.scope.readOnly(spot) && !undoesOwnMode:
 		return w, readOnly(name)
 	case spot.Size > r.opts.MaxFileBytes:
 		return w, fileTooLarge(name, r.opts.MaxFileBytes)
 	}
-	found := tree.File{Info: tree.Info{Exists: want.Exists, Mode: want.Mode}, Path: name, Data: want.Data}
-	if same, err := d.tree.Holds(spot, found); err != nil || !same {
+	found, same, err := d.tree.Confirm(spot, tree.File{Info: tree.Info{Exists: want.Exists, Mode: want.Mode}, Data: want.Data})
+	if err != nil || !same {
 		return w, cmp.Or[error](err, stale(name))
 	}
-	found.Info = spot.Info
 	w.Before = found
 	return w, d.makeFolders(spot)
 }
 
 // makeFolders plans the missing parents of spot.
 func (d *draft) makeFolders(spot tree.Spot) error {
+	if err := nameFits(spot); err != nil {
+		return err
+	}
 	for dir := range tree.Parents(spot.Path) {
 		if dir == spot.Folder {
 			break
@@ -131,11 +138,11 @@ func (d *draft) makeFolders(spot tree.Spot) error {
 		}
 		d.batch.Folders[dir] = 0
 	}
-	return nameFits(spot)
+	return nil
 }
 
-// giveWay plans to remove a folder where a file is to be, if the changes empty it.
-func (d *draft) giveWay(name string, mode fs.FileMode) error {
+// replaceFolder plans to remove a folder where a file is to be, if the changes empty it.
+func (d *draft) replaceFolder(name string, mode fs.FileMode) error {
 	if !d.loses(name) {
 		return notRegular(name, mode)
 	}
@@ -194,12 +201,13 @@ func (d *draft) successor(c edits.Change, source tree.File) (tree.File, error) {
 			return f, cmp.Or[error](err, leavesRoot(f.Path))
 		}
 	case source.Exists && source.Mode.IsRegular():
+		f.Owner, f.Attrs = source.Owner, source.Attrs
 		// The plan may not know the mode: the umask or the user had the last word.
-		if f.Owner = source.Owner; f.Mode == c.Before.Mode || f.Mode == 0 {
+		if f.Mode == c.Before.Mode || f.Mode == 0 {
 			f.Mode = source.Mode
 		}
 	case restored:
-		f.Owner = original.Owner
+		f.Owner, f.Attrs = original.Owner, original.Attrs
 	default:
 		f.Mode, f.Umask = cmp.Or(f.Mode.Perm(), 0o644), true
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/patchkit/patchkit/edits"
 	"github.com/patchkit/patchkit/fsguard/internal/journal"
@@ -12,8 +13,11 @@ import (
 )
 
 // Recover rolls back a commit that a crash left unfinished, and spares any file
-// that was changed since. Every write starts with this. The result has notes
-// only if there was such a commit, and backups only of spared files.
+// that was changed since. It saves what it removes. The result has notes only if
+// there was such a commit, and backups only of spared files.
+//
+// Every write starts with this, and passes the notes on: in its [Result], in
+// [edits.Error.Notes], or in the text of a fault.
 func (r *Root) Recover(ctx context.Context) (*Result, error) {
 	return r.lockedAfterRecovery(ctx, func(res *Result, recovered *recovery) error {
 		if recovered != nil {
@@ -39,11 +43,26 @@ func (r *Root) lockedAfterRecovery(ctx context.Context, write func(*Result, *rec
 	if err != nil {
 		return nil, forCaller(err)
 	}
-	res := &Result{Notes: recovered.notes()}
+	notes := slices.Concat(*r.untold, recovered.notes())
+	*r.untold = nil
+	res := &Result{Notes: slices.Clone(notes)}
 	if err := write(res, recovered); err != nil {
-		return nil, forCaller(err)
+		return nil, withNotes(forCaller(err), notes)
 	}
 	return res, nil
+}
+
+// withNotes adds to err, as [forCaller] returns it, what else happened in the call.
+func withNotes(err error, notes []string) error {
+	if len(notes) == 0 {
+		return err
+	}
+	if refused, ok := err.(*edits.Error); ok { //nolint:errorlint // a wrapped refusal is part of a fault
+		noted := *refused
+		noted.Notes = slices.Concat(notes, refused.Notes)
+		return &noted
+	}
+	return fmt.Errorf("%w. %s", err, strings.Join(notes, " "))
 }
 
 // A recovery is the rollback of a commit that a crash left unfinished.
@@ -90,12 +109,18 @@ func (c *recovery) notes() []string {
 	if c.Removed != "" {
 		notes[0] += " What it had written is saved in " + c.Removed + "."
 	}
-	for _, name := range slices.Sorted(slices.Values(c.Spared)) {
-		note := quote.Path(name) + " has changed since, and is left as it is."
+	const mostNamed = 10
+	spared := slices.Sorted(slices.Values(c.Spared))
+	for _, name := range spared[:min(len(spared), mostNamed)] {
+		note := quote.Path(name) + " was not rolled back, because a person or a formatter has changed it since. " +
+			"It may still hold that commit's changes, and not fit the other files."
 		if kept, ok := c.Kept[name]; ok {
 			note += " Its version from before that commit is saved as " + kept + "."
 		}
 		notes = append(notes, note)
+	}
+	if len(spared) > mostNamed {
+		notes = append(notes, "The same holds for "+quote.List(spared[mostNamed:], 20)+". Their versions are saved in "+record.Home+".")
 	}
 	return notes
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/patchkit/patchkit/edits"
+	"github.com/patchkit/patchkit/fsguard/internal/tree"
 	"github.com/patchkit/patchkit/internal/quote"
 )
 
@@ -58,8 +59,16 @@ func linkLoop(name string) *edits.Refusal {
 	return refuse(edits.BadPath, name, "goes through symbolic links that lead in a circle. Give the path of the file itself.")
 }
 
+func unreadableLink(name string) *edits.Refusal {
+	return refuse(edits.BadPath, name, "goes through a symbolic link, which this filesystem cannot follow. Give the path of the file itself.")
+}
+
+func tooDeep(name string) *edits.Refusal {
+	return refuse(edits.BadPath, name, fmt.Sprintf("is over %d folders deep. If a folder is repeated by mistake, name it once.", maxDepth))
+}
+
 func nameTooLong(name string) *edits.Refusal {
-	return refuse(edits.BadPath, name, fmt.Sprintf("has a file or folder name of over %d bytes. Choose a shorter name.", maxName))
+	return refuse(edits.BadPath, name, fmt.Sprintf("has a file or folder name of over %d bytes. Choose a shorter name.", tree.MaxName))
 }
 
 func (r *Root) outOfScope(name string, why denial) *edits.Refusal {
@@ -147,8 +156,8 @@ func alteredByStep(name, kept string) *edits.Refusal {
 	return refuse(edits.Unplanned, name, rest+" If verification rewrites this file, send it as verification would leave it.")
 }
 
-// spoiledByStep tells that a step left a file too large to read, or else not readable.
-func (r *Root) spoiledByStep(name, kept string, why error) *edits.Refusal {
+// unreadableAfterStep tells that a step left a file too large to read, or else not readable.
+func (r *Root) unreadableAfterStep(name, kept string, why error) *edits.Refusal {
 	rest := " once it was formatted or verified, so your changes were taken back. That version is saved as " + kept + "."
 	if errors.Is(why, edits.TooLarge) {
 		return refuse(edits.TooLarge, name, fmt.Sprintf("was over the limit of %d bytes%s Add less, or use several files.", r.opts.MaxFileBytes, rest))

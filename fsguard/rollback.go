@@ -25,81 +25,83 @@ func (tx *Tx) Rollback(ctx context.Context) (kept []string, err error) {
 }
 
 func (tx *Tx) rollback(ctx context.Context) (err error) {
-	if len(tx.ledger.files) > 0 {
+	if len(tx.log.files) > 0 {
 		ctx = context.WithoutCancel(ctx)
-		_, err = tx.root.locked(ctx, func(*Result) error { return tx.revert(ctx) })
+		_, err = tx.locked(ctx, func(*Result) error { return tx.revert(ctx) })
 	}
 	tx.done = err == nil
 	return err
 }
 
-// A survey sorts the files of a transaction by what others have done to them.
-type survey struct {
-	// intact are as the transaction left them.
-	intact []record.Write
+// A rollbackPlan sorts the files of a transaction by what others have done to them.
+type rollbackPlan struct {
+	// restore are as the transaction left them.
+	restore []record.Write
 	// kept hold someone's edit, and so cannot go all the way back.
 	kept []string
-	// homeless are old versions whose place someone's new file has taken.
-	homeless []tree.File
+	// save are old versions whose place someone's new file has taken.
+	save []tree.File
 }
 
-func (tx *Tx) survey() (s survey, err error) {
-	for _, f := range tx.ledger.files {
-		_, intact, err := tx.root.unchanged(f.After)
-		restorable := intact
-		if err == nil && !intact {
-			_, restorable, err = tx.root.unchanged(f.Before)
-		}
+func (tx *Tx) planRollback() (p rollbackPlan, err error) {
+	for _, f := range tx.log.files {
+		recorded := record.File{Path: f.After.Path, Before: record.StateOf(f.Before), After: record.StateOf(f.After)}
+		verdict, spot, err := recorded.JudgeIn(tx.root.tree)
 		if err != nil {
-			return s, err
+			return p, err
 		}
-		interrupted := f.interrupted()
-		if intact && (interrupted || !f.Before.Same(f.After)) {
-			s.intact = append(s.intact, f.Write)
+		// The transaction knows the very mode that it left, so another is an edit by hand.
+		if verdict == record.AsWritten && spot.IsFile() && spot.Mode != f.After.Mode {
+			verdict = record.Changed
 		}
-		if interrupted || !restorable {
-			s.kept = append(s.kept, f.After.Path)
+		if verdict == record.AsWritten {
+			p.restore = append(p.restore, f.Write)
 		}
-		if !restorable && f.Before.Exists && !f.After.Exists {
-			s.homeless = append(s.homeless, f.Before)
+		if verdict == record.Changed || f.interrupted() {
+			p.kept = append(p.kept, f.After.Path)
+		}
+		deleted := f.Before.Exists && !f.After.Exists
+		if verdict == record.Changed && deleted {
+			p.save = append(p.save, f.Before)
 		}
 	}
-	return s, nil
+	return p, nil
 }
 
-// giveUp stops trying to restore the refused paths, and reports whether there were any.
-func (s *survey) giveUp(refused refusals) bool {
+// giveUp stops trying to restore the refused paths.
+func (p *rollbackPlan) giveUp(refused refusals) {
 	paths := map[string]bool{}
 	for _, r := range refused {
 		paths[r.Path] = true
 	}
 	var rest []record.Write
-	for _, w := range s.intact {
+	for _, w := range p.restore {
 		if !paths[w.After.Path] {
 			rest = append(rest, w)
-		} else if s.kept = append(s.kept, w.After.Path); w.Before.Exists {
-			s.homeless = append(s.homeless, w.Before)
+			continue
+		}
+		p.kept = append(p.kept, w.After.Path)
+		if w.Before.Exists {
+			p.save = append(p.save, w.Before)
 		}
 	}
-	fewer := len(rest) < len(s.intact)
-	s.intact = rest
-	return fewer
+	p.restore = rest
 }
 
 // revert takes the transaction back, under the lock.
 func (tx *Tx) revert(ctx context.Context) error {
-	s, err := tx.survey()
+	p, err := tx.planRollback()
 	if err != nil {
 		return err
 	}
 	for {
-		for _, f := range s.homeless {
+		for _, f := range p.save {
 			if _, err := journal.Keep(tx.root.home, f); err != nil {
 				return err
 			}
 		}
-		s.homeless = nil
-		_, err = tx.root.revert(ctx, s.intact, tx.ledger.folders, nil)
+		p.save = nil
+		_, err = tx.root.revert(ctx, p.restore, tx.log.folders, nil)
 		if err == nil {
 			break
 		}
@@ -107,11 +109,14 @@ func (tx *Tx) revert(ctx context.Context) error {
 		blocked, ok := errors.AsType[*edits.Error](forCaller(err))
 		if !ok {
 			return err
-		} else if !s.giveUp(blocked.Refusals) {
+		}
+		tried := len(p.restore)
+		p.giveUp(blocked.Refusals)
+		if len(p.restore) == tried {
 			return errors.New(blocked.Refusals[0].Message)
 		}
 	}
-	tx.kept = slices.Compact(slices.Sorted(slices.Values(s.kept)))
+	tx.kept = slices.Compact(slices.Sorted(slices.Values(p.kept)))
 	switch open, err := tx.hasEntry(); {
 	case !open:
 		return err

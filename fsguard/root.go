@@ -30,6 +30,9 @@ type Root struct {
 	// stores is shared with the roots that With makes, and derived marks those.
 	stores  *historyStores
 	derived bool
+	// untold are the notes of recoveries in calls that return no result. It is
+	// shared like stores, and guarded by the lock.
+	untold *[]string
 	// seen is the last snapshot, which spares the next one reading every file.
 	seen atomic.Pointer[snapshot.Snapshot]
 }
@@ -44,8 +47,9 @@ func Open(dir string, o *Options) (*Root, error) {
 }
 
 // New guards the folder dir of fsys, such as an [afero.MemMapFs]. With an
-// [afero.OsFs] it is [Open]. It rejects any other view of the disk, since those
-// let a link lead out of the root.
+// [afero.OsFs] it is [Open]. So that no link leads out of the root, it rejects any
+// other view of the disk, and a filesystem that is not in memory and cannot tell
+// a link from its target, as an [afero.Lstater] does.
 func New(fsys afero.Fs, dir string, o *Options) (*Root, error) {
 	t, err := tree.New(fsys, dir)
 	if err != nil {
@@ -56,7 +60,7 @@ func New(fsys afero.Fs, dir string, o *Options) (*Root, error) {
 
 // guard returns the root of t, or closes t.
 func guard(t *tree.Tree, o *Options) (*Root, error) {
-	r := &Root{tree: t, home: t, stores: &historyStores{}}
+	r := &Root{tree: t, home: t, stores: &historyStores{}, untold: new([]string)}
 	if err := r.configure(o, nil); err != nil {
 		return nil, forCaller(errors.Join(err, t.Close()))
 	}
@@ -67,7 +71,7 @@ func guard(t *tree.Tree, o *Options) (*Root, error) {
 // of r's options. Nothing of those carries over, except that r's history stays
 // denied. It touches no file. The new root needs no Close, and ends with r.
 func (r *Root) With(o *Options) (*Root, error) {
-	other := &Root{tree: r.tree, storage: r.storage, home: r.home, stores: r.stores, derived: true}
+	other := &Root{tree: r.tree, storage: r.storage, home: r.home, stores: r.stores, untold: r.untold, derived: true}
 	if err := other.configure(o, r.scope.histories); err != nil {
 		return nil, forCaller(err)
 	}

@@ -144,7 +144,8 @@ func fold(name string) string {
 	parts := strings.Split(norm.NFC.String(strings.Map(foldRune, name)), "/")
 	for i, part := range parts {
 		part, _, _ = strings.Cut(part, ":")
-		if part = strings.TrimRight(part, ". "); part != "" {
+		part = strings.TrimRight(part, ". ")
+		if part != "" {
 			parts[i] = part
 		}
 	}

@@ -174,6 +174,7 @@ type spyDisk struct {
 }
 
 func (d spyDisk) Close() error             { return d.disk.Close() }
+func (d spyDisk) FollowsNoLinks() bool     { return d.disk.FollowsNoLinks() }
 func (d spyDisk) Idle(name string) bool    { return d.disk.Idle(name) }
 func (d spyDisk) TryLock() (func(), error) { return d.disk.TryLock() }
 
@@ -211,6 +212,10 @@ func (f *spyFile) WriteAt(p []byte, at int64) (n int, err error) {
 	return n, err
 }
 
+func (f *spyFile) Truncate(size int64) error {
+	return f.spy.do("truncate", f.name, func() error { return f.File.Truncate(size) }, func() { f.node.data = f.node.data[:size] })
+}
+
 func (f *spyFile) Sync() error {
 	return f.spy.do("sync", f.name, func() error { return nil },
 		func() { f.node.syncedData, f.node.syncedEntries = f.node.data, maps.Clone(f.node.entries) })
@@ -233,9 +238,10 @@ func (p place) spied(o Options, before func(operation) error) (*Root, *spy) {
 		t = tree.OnDisk(spyDisk{s, disk}, p.dir)
 	} else {
 		var err error
-		s = newSpy(afero.NewBasePathFs(p.fs, p.dir), before)
+		s = newSpy(afero.NewBasePathFs(p.fs, p.dir), func(operation) error { return nil })
 		t, err = tree.New(s, "/")
 		p.must(err)
+		s.before = before
 	}
 	r, err := guard(t, &o)
 	p.must(err)

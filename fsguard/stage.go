@@ -68,10 +68,12 @@ func (r *Root) runStage(ctx context.Context, steps []Step, stage string, mayEdit
 		return err
 	}
 	for _, w := range altered {
+		// A formatter may rewrite a file, but not make one, remove one or change its type.
+		onlyRewritten := w.Before.Exists && w.After.Exists && w.Before.Mode.Type() == w.After.Mode.Type()
 		if refusal := unread[w.After.Path]; refusal != nil {
 			refused = append(refused, refusal)
-		} else if !mayEdit || !w.Before.Exists || !w.After.Exists || w.Before.Mode.Type() != w.After.Mode.Type() {
-			refused = append(refused, r.displace(w.After))
+		} else if !mayEdit || !onlyRewritten {
+			refused = append(refused, r.saveAndRefuse(w.After))
 		}
 	}
 	return cmp.Or(ctx.Err(), failure, refused.err())
@@ -89,14 +91,16 @@ func (r *Root) reread(writes []record.Write, adopt func(*record.Batch) error) (a
 		if errors.Is(err, edits.TooLarge) || errors.Is(err, fs.ErrPermission) {
 			name := w.After.Path
 			if kept, failure := r.storage.setAside(name); failure == nil {
-				now, unread[name], err = tree.File{Path: name}, r.spoiledByStep(name, kept, err), nil
+				now, unread[name], err = tree.File{Path: name}, r.unreadableAfterStep(name, kept, err), nil
 			}
 		}
-		if faults = cmp.Or(faults, err); err != nil || same {
+		faults = cmp.Or(faults, err)
+		if err != nil || same {
 			continue
 		}
 		altered = append(altered, record.Write{Before: w.After, After: now, From: w.From, Continues: true})
-		if w.After = now; now.Exists && now.Mode.IsRegular() {
+		w.After, w.Spans = now, nil
+		if now.Exists && now.Mode.IsRegular() {
 			unsynced = append(unsynced, now.Path, path.Dir(now.Path))
 		}
 	}
@@ -129,9 +133,9 @@ func (r *Root) unchanged(known tree.File) (tree.Spot, bool, error) {
 	return spot, same, err
 }
 
-// displace refuses a version that the rollback is about to replace. It saves it
+// saveAndRefuse refuses a version that the rollback is about to replace. It saves it
 // first: nothing tells a step's work from an edit by hand during a long test run.
-func (r *Root) displace(f tree.File) *edits.Refusal {
+func (r *Root) saveAndRefuse(f tree.File) *edits.Refusal {
 	var kept string
 	if f.Exists {
 		kept, _ = journal.Keep(r.home, f) // the rollback must go on; the refusal then names no copy

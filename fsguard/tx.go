@@ -1,6 +1,7 @@
 package fsguard
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -19,13 +20,15 @@ import (
 type Tx struct {
 	root *Root
 
-	mu     sync.Mutex
-	ledger *ledger
-	spent  spent
-	entry  *history.Entry
-	notes  []string
-	done   bool
-	kept   []string // after a rollback
+	mu    sync.Mutex
+	log   *writeLog
+	spent spent
+	entry *history.Entry
+	notes []string
+	// recoveries are those of the notes that still hold after a rollback.
+	recoveries []string
+	done       bool
+	kept       []string // after a rollback
 }
 
 var errTxDone = errors.New("the transaction has ended")
@@ -36,7 +39,7 @@ func (r *Root) Begin(ctx context.Context) (*Tx, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Tx{root: r, ledger: newLedger(), notes: res.Notes}, nil
+	return &Tx{root: r, log: newWriteLog(), notes: res.Notes, recoveries: slices.Clone(res.Notes)}, nil
 }
 
 // Write writes plan, whole or not at all. The budgets count all writes so far;
@@ -47,36 +50,42 @@ func (tx *Tx) Write(ctx context.Context, plan *edits.Plan) error {
 	if tx.done {
 		return forCaller(errTxDone)
 	}
-	_, err := tx.root.locked(ctx, func(res *Result) error {
-		tx.notes = append(tx.notes, res.Notes...)
-		return tx.write(ctx, plan.Changes())
-	})
+	_, err := tx.locked(ctx, func(*Result) error { return tx.write(ctx, plan.Changes()) })
 	return err
+}
+
+// locked is [Root.locked] that remembers the notes of a recovery.
+func (tx *Tx) locked(ctx context.Context, write func(*Result) error) (*Result, error) {
+	return tx.root.locked(ctx, func(res *Result) error {
+		tx.notes = append(tx.notes, res.Notes...)
+		tx.recoveries = append(tx.recoveries, res.Notes...)
+		return write(res)
+	})
 }
 
 func (tx *Tx) write(ctx context.Context, changes []edits.Change) error {
 	r, total := tx.root, tx.spent
 	for _, c := range changes {
-		if !tx.ledger.has(c.Before.Path) {
+		if !tx.log.has(c.Before.Path) {
 			total.files++
 		}
 	}
-	batch, total, err := r.admit(&draft{root: r, earlier: tx.ledger.vacated}, changes, total)
+	batch, total, err := r.admit(&draft{root: r, earlier: tx.log.vacated}, changes, total)
 	if err != nil {
 		return err
 	}
-	batch.Modes = tx.ledger.folders // a folder that comes back has its old mode
+	batch.Modes = tx.log.folders // a folder that comes back has its old mode
 	entry := tx.entry
 	var related *record.Batch
 	header := tx.newHeader()
 	err = r.atomically(ctx, header, batch, func(pendingWrite) error {
-		related = tx.ledger.relate(batch) // only now does it have the real modes
+		related = tx.log.relate(batch) // only now does it have the real modes
 		return tx.record(header.Token, related)
 	})
 	if err != nil {
 		return err
 	}
-	tx.ledger.add(related, changes)
+	tx.log.add(related, changes)
 	tx.spent, tx.notes = total, append(tx.notes, splitLinks(batch)...)
 	if tx.entry != entry { // the bounds must hold even if Commit never comes
 		r.finishEntry(tx.entry, &Result{})
@@ -103,11 +112,12 @@ func (tx *Tx) record(token string, batch *record.Batch) error {
 		return err
 	}
 	if !open {
-		first := tx.ledger.undoable()
+		first := tx.log.undoable()
 		if len(first.Writes) == 0 {
 			first, batch = batch, &record.Batch{}
 		}
-		if tx.entry, err = r.addEntry(token, first); err != nil {
+		tx.entry, err = r.addEntry(token, first)
+		if err != nil {
 			return err
 		}
 	}
@@ -133,23 +143,29 @@ func (tx *Tx) Commit(ctx context.Context) (*Result, error) {
 	if tx.done {
 		return nil, forCaller(errTxDone)
 	}
-	res, err := tx.root.locked(ctx, func(res *Result) error { return tx.commit(ctx, res) })
+	// The cause is kept apart, so that it gets the notes of all recoveries at once.
+	var cause error
+	res, err := tx.locked(ctx, func(res *Result) error {
+		cause = tx.commit(ctx, res)
+		return nil
+	})
+	err = cmp.Or(err, forCaller(cause))
 	if err == nil {
 		tx.done = true
 		return res, nil
 	}
 	if failure := tx.rollback(ctx); failure != nil {
-		return nil, fmt.Errorf("%w; the commit failed with: %s", failure, err.Error())
+		return nil, withNotes(fmt.Errorf("%w; the commit failed with: %s", failure, err.Error()), tx.recoveries)
 	}
-	return nil, withWritten(err, tx.kept)
+	return nil, withNotes(withWritten(err, tx.kept), tx.recoveries)
 }
 
 func (tx *Tx) commit(ctx context.Context, res *Result) error {
 	r := tx.root
-	res.Notes = slices.Concat(tx.notes, res.Notes)
-	plan, err := tx.ledger.net()
+	res.Notes = slices.Clone(tx.notes)
+	plan, err := tx.log.net()
 	switch cancelsOut := errors.Is(err, edits.NoChange); {
-	case cancelsOut && tx.ledger.interrupted():
+	case cancelsOut && tx.log.interrupted():
 		// Reverting would bring back an edit by hand that a later write replaced.
 		return tx.finish(res)
 	case cancelsOut:
@@ -166,19 +182,20 @@ func (tx *Tx) commit(ctx context.Context, res *Result) error {
 	if err != nil {
 		return err
 	}
-	found, err := tx.survey()
+	inPlace, err := tx.inPlace()
 	if err != nil {
 		return err
 	}
 	adopt := func(batch *record.Batch) error {
 		err := tx.record(rand.Text(), batch)
-		tx.ledger.add(batch, nil)
+		tx.log.add(batch, nil)
 		return err
 	}
-	if err := r.runSteps(ctx, first, found.intact, adopt); err != nil {
+	if err := r.runSteps(ctx, first, inPlace, adopt); err != nil {
 		return err
 	}
-	if res.Written, err = tx.ledger.net(); err != nil {
+	res.Written, err = tx.log.net()
+	if err != nil {
 		return err
 	}
 	if err := tx.finish(res); err != nil {
@@ -186,6 +203,23 @@ func (tx *Tx) commit(ctx context.Context, res *Result) error {
 	}
 	r.advise(ctx, res)
 	return nil
+}
+
+// inPlace returns the writes that did something, and that nobody has changed since.
+func (tx *Tx) inPlace() (writes []record.Write, err error) {
+	for _, f := range tx.log.files {
+		if !f.interrupted() && f.Before.Same(f.After) {
+			continue
+		}
+		_, same, err := tx.root.unchanged(f.After)
+		if err != nil {
+			return nil, err
+		}
+		if same {
+			writes = append(writes, f.Write)
+		}
+	}
+	return writes, nil
 }
 
 // finish sees that the history has the transaction, and names its entry in res.
@@ -197,10 +231,10 @@ func (tx *Tx) finish(res *Result) error {
 	return nil
 }
 
-// Notes returns what was not plain about the writing so far, such as the rollback
-// of an interrupted commit. Commit reports them too, also when it fails.
+// Notes tell of each interrupted commit that the transaction has rolled back, as
+// [Root.Recover] does. Commit reports them too, also when it fails.
 func (tx *Tx) Notes() []string {
 	tx.mu.Lock()
 	defer tx.mu.Unlock()
-	return slices.Clone(tx.notes)
+	return slices.Clone(tx.recoveries)
 }

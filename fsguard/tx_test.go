@@ -40,7 +40,7 @@ func (p place) rollBack(tx *Tx, want ...string) {
 // kept returns the content of the versions that were saved from being lost.
 func (p place) kept() (contents []string) {
 	for name, value := range p.all() {
-		if strings.HasPrefix(name, ".patchkit/kept-") {
+		if strings.HasPrefix(name, ".patchkit/kept-") && !strings.HasSuffix(name, "/") {
 			contents = append(contents, value)
 		}
 	}

@@ -61,30 +61,52 @@ func begin(t *tree.Tree, h record.Header, b *record.Batch, filesInTree bool) (*J
 // Apply makes the writes, and sets each After.Mode to what the file really has.
 // If it fails, the caller rolls back.
 func (j *Journal) Apply(ctx context.Context) error {
-	t, writes := j.tree, j.batch.Writes
-	err := t.Each(len(writes), func(i int) (err error) {
-		w := &writes[i]
-		if err := ctx.Err(); err != nil || !w.After.Exists {
-			return err
-		}
-		w.After.Mode, err = t.Put(j.temp(w.Folder, i), w.After)
-		w.After.Umask = false
-		return tree.Fault("write", w.After.Path, err)
-	})
-	if err != nil {
+	t := j.tree
+	if err := j.stageAll(ctx, hasFolder); err != nil {
 		return err
 	}
-	// What goes, goes first: a folder, or another spelling, may need its name.
+	// Deletions come first: a folder, or another spelling, may need its name.
 	if err := j.swapAll(false); err != nil {
 		return err
 	}
 	if err := reshape(j.Folders, t.RemoveEmpty, j.mkdir); err != nil {
 		return err
 	}
+	if err := j.stageAll(ctx, lacksFolder); err != nil {
+		return err
+	}
 	if err := j.swapAll(true); err != nil {
 		return err
 	}
 	return j.syncFolders()
+}
+
+func hasFolder(w *record.Write) bool   { return w.Folder == path.Dir(w.After.Path) }
+func lacksFolder(w *record.Write) bool { return !hasFolder(w) }
+
+// stageAll makes the temporary files of the chosen writes. Each is in its target's
+// own folder, so that nobody can read it who cannot read the target.
+func (j *Journal) stageAll(ctx context.Context, chosen func(*record.Write) bool) error {
+	return j.each(chosen, func(i int) (err error) {
+		w := &j.batch.Writes[i]
+		if err := ctx.Err(); err != nil || !w.After.Exists {
+			return err
+		}
+		w.After.Mode, err = j.tree.Put(j.temp(path.Dir(w.After.Path), i), w.After)
+		w.After.Umask = false
+		return tree.Fault("write", w.After.Path, err)
+	})
+}
+
+// each calls do with the index of every chosen write, many at a time.
+func (j *Journal) each(chosen func(*record.Write) bool, do func(i int) error) error {
+	var indexes []int
+	for i := range j.batch.Writes {
+		if chosen(&j.batch.Writes[i]) {
+			indexes = append(indexes, i)
+		}
+	}
+	return j.tree.Each(len(indexes), func(n int) error { return do(indexes[n]) })
 }
 
 func (j *Journal) mkdir(dir string) error {
@@ -113,19 +135,14 @@ func reshape(folders record.Folders, remove, create func(dir string) error) erro
 
 // swapAll makes the writes that leave a file, or those that leave none.
 func (j *Journal) swapAll(leaveFile bool) error {
-	return j.tree.Each(len(j.batch.Writes), func(i int) error {
-		if j.batch.Writes[i].After.Exists != leaveFile {
-			return nil
-		}
-		return j.swap(i)
-	})
+	return j.each(func(w *record.Write) bool { return w.After.Exists == leaveFile }, j.swap)
 }
 
 func (j *Journal) swap(i int) error {
 	t, w := j.tree, j.batch.Writes[i]
 	name := w.After.Path
 	if !w.Before.Exists {
-		err := t.Publish(j.temp(w.Folder, i), name)
+		err := t.Publish(j.temp(path.Dir(name), i), name)
 		j.reached[i] = !errors.Is(err, fs.ErrExist)
 		return staleIfExists(name, err)
 	}
@@ -134,16 +151,18 @@ func (j *Journal) swap(i int) error {
 	if err != nil {
 		return err
 	}
-	if same, err := t.Holds(tree.Spot{Info: info, Path: name}, w.Before); err != nil {
+	same, err := t.Holds(tree.Spot{Info: info, Path: name}, w.Before)
+	if err != nil {
 		return err
-	} else if !same {
+	}
+	if !same {
 		return &StaleError{name}
 	}
 	j.reached[i] = true
 	if !w.After.Exists {
 		return t.Remove(name)
 	}
-	return t.Replace(j.temp(w.Folder, i), name)
+	return t.Replace(j.temp(path.Dir(name), i), name)
 }
 
 func staleIfExists(name string, err error) error {
@@ -161,6 +180,9 @@ func (j *Journal) temp(dir string, i int) string {
 
 // syncFolders syncs every folder that the batch changes.
 func (j *Journal) syncFolders() error {
+	if j.tree.NoSync {
+		return nil
+	}
 	var dirs []string
 	for _, f := range j.Files {
 		dirs = append(dirs, path.Dir(f.Path))
@@ -169,11 +191,21 @@ func (j *Journal) syncFolders() error {
 		dirs = append(dirs, dir, path.Dir(dir))
 	}
 	// A link may stand where a folder was, and lead anywhere.
-	dirs = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(dirs))), func(dir string) bool {
-		spot, err := j.tree.Peek(dir)
-		return err == nil && !spot.Mode.IsDir()
-	})
+	known := map[string]bool{".": true}
+	dirs = slices.DeleteFunc(dirs, func(dir string) bool { return !j.mayBeFolder(dir, known) })
 	return j.tree.Sync(dirs...)
+}
+
+// mayBeFolder reports whether dir and all its parents are folders, as far as can
+// be seen. It looks at each name once, and keeps the answers in known.
+func (j *Journal) mayBeFolder(dir string, known map[string]bool) bool {
+	answer, ok := known[dir]
+	if !ok && j.mayBeFolder(path.Dir(dir), known) {
+		info, err := j.tree.Lstat(dir)
+		answer = err != nil || info.Mode.IsDir()
+	}
+	known[dir] = answer
+	return answer
 }
 
 // Retire sets Retired in each applied write whose old file nobody can write to

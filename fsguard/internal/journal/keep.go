@@ -3,11 +3,15 @@ package journal
 import (
 	"crypto/rand"
 	"errors"
+	"path"
 	"regexp"
 
 	"github.com/patchkit/patchkit/fsguard/internal/record"
 	"github.com/patchkit/patchkit/fsguard/internal/tree"
 )
+
+// keptPrefix starts the name of every saved version, and of every folder of them.
+const keptPrefix = record.Home + "/kept-"
 
 // Keep saves a version of a file that would otherwise be lost, and says where.
 func Keep(t *tree.Tree, f tree.File) (string, error) {
@@ -36,7 +40,70 @@ func SetAside(t *tree.Tree, name string) (string, error) {
 
 // keptName ends in as much of the file's name as is plain, for a person to find it by.
 func keptName(name string) string {
-	return record.Home + "/kept-" + rand.Text()[:10] + "-" + plainEnd.FindString(name)
+	return keptPrefix + rand.Text()[:10] + "-" + plainEnd.FindString(name)
 }
 
 var plainEnd = regexp.MustCompile(`[\w.-]{0,100}$`)
+
+// makeKeptFolder makes dir for its owner alone, since its files may come from private folders.
+func makeKeptFolder(t *tree.Tree, dir string) error {
+	if err := record.MakeHome(t, record.Home); err != nil {
+		return err
+	}
+	if err := t.Mkdir(dir, 0o700); err != nil {
+		return err
+	}
+	return t.Sync(record.Home)
+}
+
+// keepWritten saves the files that a recovery is about to replace or remove, under
+// their own paths. They may be hours of work that only lacked the last step.
+func (j *Journal) keepWritten(restore []restoration, report *Report) error {
+	// The name comes from the journal, so that a recovery that is itself
+	// interrupted goes on in the same folder.
+	t, dir := j.tree, keptPrefix+j.Token
+	spot, err := t.Peek(dir)
+	if err != nil {
+		return err
+	}
+	if spot.Mode.IsDir() {
+		report.Removed = dir
+	}
+	var unsynced []string
+	for _, r := range restore {
+		written := r.write.After
+		if !written.Exists {
+			continue
+		}
+		if report.Removed == "" {
+			if err := makeKeptFolder(t, dir); err != nil {
+				return err
+			}
+			report.Removed = dir
+		}
+		kept := path.Join(dir, written.Path)
+		if err := saveAgain(t, kept, written); err != nil {
+			return err
+		}
+		unsynced = append(unsynced, path.Dir(kept))
+	}
+	return t.Sync(unsynced...)
+}
+
+// saveAgain saves f, which is in t, as name, in place of any earlier attempt.
+func saveAgain(t *tree.Tree, name string, f tree.File) error {
+	if err := t.MkdirAll(path.Dir(name)); err != nil {
+		return err
+	}
+	if err := t.Remove(name); err != nil {
+		return err
+	}
+	// A link needs no room, and a full disk may be what caused the crash.
+	if f.Mode.IsRegular() {
+		linked := t.Link(f.Path, name)
+		if linked {
+			return nil
+		}
+	}
+	return record.Save(t, name, f)
+}

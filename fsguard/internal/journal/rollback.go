@@ -30,9 +30,9 @@ type Report struct {
 	Restored, Spared []string
 	// Kept tells where the old version of a spared file is.
 	Kept map[string]string
-	// Undone has the writes that were taken back, and Removed is the folder that
-	// keeps the files that they had left. Both are set only after a crash.
-	Undone  []record.Write
+	// Undone has the writes that were taken back.
+	Undone []record.Write
+	// Removed, after a crash, is the folder that keeps the files that they had left, if any.
 	Removed string
 }
 
@@ -43,17 +43,28 @@ func (j *Journal) Rollback() (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := j.clear(restore); err != nil {
+	// This frees space for what follows.
+	if err := j.removeTemps(); err != nil {
 		return nil, err
 	}
 	report := &Report{Kept: map[string]string{}}
-	for _, i := range restore {
-		if err := j.restore(i); errors.Is(err, fs.ErrExist) {
-			spared = append(spared, i)
-		} else if err != nil {
+	if j.afterCrash() {
+		if err := j.keepWritten(restore, report); err != nil {
 			return nil, err
-		} else {
-			report.Restored = append(report.Restored, j.Files[i].Path)
+		}
+	}
+	if err := j.clear(restore); err != nil {
+		return nil, err
+	}
+	for _, r := range restore {
+		switch err := j.restore(r); {
+		case errors.Is(err, fs.ErrExist):
+			spared = append(spared, r.index)
+		case err != nil:
+			return nil, err
+		default:
+			report.Restored = append(report.Restored, j.Files[r.index].Path)
+			report.Undone = append(report.Undone, r.write)
 		}
 	}
 	for _, i := range spared {
@@ -67,56 +78,68 @@ func (j *Journal) Rollback() (*Report, error) {
 	return report, j.Commit()
 }
 
+// afterCrash reports whether an earlier process left the journal.
+func (j *Journal) afterCrash() bool { return j.batch == nil }
+
+// A restoration is a write to take back, and its index in the record's files.
+type restoration struct {
+	index int
+	write record.Write
+}
+
 // survey sorts the files, and finds a damaged backup before anything is touched.
-func (j *Journal) survey() (restore, spared []int, err error) {
-	inherited := j.batch == nil
+func (j *Journal) survey() (restore []restoration, spared []int, err error) {
 	for i, f := range j.Files {
-		if !inherited && !j.reached[i] {
+		if !j.afterCrash() && !j.reached[i] {
 			continue
 		}
-		spot, err := j.tree.Peek(f.Path)
+		verdict, spot, err := f.JudgeIn(j.tree)
 		if err != nil {
 			return nil, nil, err
 		}
-		now, err := record.StateAt(j.tree, spot)
+		// Anyone may have put the journal there, so it gives no right to a read-only file.
+		protected := j.afterCrash() && spot.ReadOnly()
 		switch {
-		case err != nil:
-			return nil, nil, err
-		case now == f.Before:
-			continue
-		case !f.Wrote(now) || inherited && spot.ReadOnly():
+		case verdict == record.AsBefore:
+		case verdict == record.Changed || protected:
 			spared = append(spared, i)
-			continue
-		}
-		if inherited {
-			if err := j.verify(f); err != nil {
+		default:
+			w, err := j.recall(i, spot)
+			if err != nil {
 				return nil, nil, err
 			}
+			restore = append(restore, restoration{i, w})
 		}
-		restore = append(restore, i)
 	}
 	return restore, spared, nil
 }
 
-func (j *Journal) verify(f *record.File) error {
-	original, err := j.Original(f, math.MaxInt64)
-	// A backup with another hard link may have been edited through that since.
-	if err != nil || original.Links > 1 {
-		return err
+// recall returns write i, whose file is at spot. After a crash it reads both versions.
+func (j *Journal) recall(i int, spot tree.Spot) (w record.Write, err error) {
+	if !j.afterCrash() {
+		return j.batch.Writes[i], nil
 	}
-	return f.Verify(original)
+	f := j.Files[i]
+	w = record.Write{After: tree.File{Path: f.Path}, From: f.From}
+	if spot.IsFile() {
+		w.After, err = j.tree.Read(spot, math.MaxInt64)
+		if err != nil {
+			return w, err
+		}
+	}
+	w.Before, err = j.Original(f, math.MaxInt64)
+	// A backup with another hard link may have been edited through that since.
+	if err != nil || w.Before.Links > 1 {
+		return w, err
+	}
+	return w, f.Verify(w.Before)
 }
 
 // clear removes what the batch made, and brings back the folders that it removed.
-func (j *Journal) clear(restore []int) error {
-	for i, f := range j.Files {
-		if err := j.removeTemp(i, f.Path); err != nil {
-			return err
-		}
-	}
-	for _, i := range restore {
-		if f := j.Files[i]; !f.Before.Exists() {
-			if err := j.tree.Remove(f.Path); err != nil {
+func (j *Journal) clear(restore []restoration) error {
+	for _, r := range restore {
+		if !r.write.Before.Exists {
+			if err := j.tree.Remove(r.write.After.Path); err != nil {
 				return err
 			}
 		}
@@ -134,8 +157,17 @@ func (j *Journal) clear(restore []int) error {
 	})
 }
 
-// removeTemp removes the temporary file of write i. It is beside name, or above
-// the folders that the batch makes.
+func (j *Journal) removeTemps() error {
+	for i, f := range j.Files {
+		if err := j.removeTemp(i, f.Path); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// removeTemp removes the temporary file of write i. It is beside name, but the
+// format also allows it above the folders that the batch makes.
 func (j *Journal) removeTemp(i int, name string) error {
 	spot, err := j.tree.Peek(name)
 	if err != nil {
@@ -151,17 +183,17 @@ func (j *Journal) removeTemp(i int, name string) error {
 	}
 }
 
-// restore puts file i back, or returns [fs.ErrExist] if something is in its way.
-func (j *Journal) restore(i int) error {
-	t, f := j.tree, j.Files[i]
+// restore puts a file back, or returns [fs.ErrExist] if something is in its way.
+func (j *Journal) restore(r restoration) error {
+	t, f := j.tree, j.Files[r.index]
 	if !f.Before.Exists() {
 		return nil
 	}
 	if err := t.MkdirAll(path.Dir(f.Path)); err != nil {
 		return err
 	}
-	temp := j.temp(path.Dir(f.Path), i)
-	if err := j.stageOriginal(i, temp); err != nil {
+	temp := j.temp(path.Dir(f.Path), r.index)
+	if err := j.stageOriginal(r, temp); err != nil {
 		return tree.Fault("restore", f.Path, err)
 	}
 	now, err := t.Peek(f.Path)
@@ -178,33 +210,26 @@ func (j *Journal) restore(i int) error {
 	return err
 }
 
-// stageOriginal makes the old version of file i at temp.
-func (j *Journal) stageOriginal(i int, temp string) error {
-	t, f := j.tree, j.Files[i]
+// stageOriginal makes the old version of a file at temp.
+func (j *Journal) stageOriginal(r restoration, temp string) error {
+	t, f := j.tree, j.Files[r.index]
 	// A link brings back the very file, with its other names, even on a full disk.
-	if !f.Before.Link && !j.backupLost(i) && t.Link(f.Backup, temp) {
-		// With its old time, make would take what was built from the new version for current.
-		t.Touch(temp)
-		return nil
+	if !f.Before.Link && !j.backupLost(r.index) {
+		linked := t.Link(f.Backup, temp)
+		if linked {
+			// With its old time, make would take what was built from the new version for current.
+			t.Touch(temp)
+			return nil
+		}
 	}
-	original, err := j.original(i)
-	if err == nil {
-		_, err = t.Put(temp, original)
-	}
+	_, err := t.Put(temp, r.write.Before)
 	return err
-}
-
-func (j *Journal) original(i int) (tree.File, error) {
-	if j.batch != nil {
-		return j.batch.Writes[i].Before, nil
-	}
-	return j.Original(j.Files[i], math.MaxInt64)
 }
 
 // backupLost reports whether the backup of file i was removed or rewritten while
 // this process had the journal. A step may do that, as "git clean" does.
 func (j *Journal) backupLost(i int) bool {
-	if j.batch == nil {
+	if j.afterCrash() {
 		return false
 	}
 	before := j.batch.Writes[i].Before

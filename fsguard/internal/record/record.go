@@ -57,6 +57,38 @@ func (f *File) Wrote(s State) bool {
 	return s.SameContent(f.After) || f.previous != nil && s.SameContent(*f.previous)
 }
 
+// A Verdict says what has become of a file since it was written.
+type Verdict int
+
+// Only a file that is AsWritten may be restored: that loses nobody's work.
+const (
+	AsBefore  Verdict = iota // it is as it was before the write
+	AsWritten                // it has the content that was written, perhaps with another mode
+	Changed                  // someone else has changed it
+)
+
+// Judge decides what becomes of a file in the state now, when its write is taken
+// back. Every rollback, recovery and undo asks it.
+func (f *File) Judge(now State) Verdict {
+	switch {
+	case now == f.Before:
+		return AsBefore
+	case f.Wrote(now):
+		return AsWritten
+	}
+	return Changed
+}
+
+// JudgeIn is [File.Judge] for what is at f's path in t, which it also returns.
+func (f *File) JudgeIn(t *tree.Tree) (Verdict, tree.Spot, error) {
+	spot, err := t.Peek(f.Path)
+	if err != nil {
+		return Changed, spot, err
+	}
+	now, err := StateAt(t, spot)
+	return f.Judge(now), spot, err
+}
+
 // Folders tells what was there at first, for each folder that was made or
 // removed: zero for nothing, or else the folder's mode.
 type Folders map[string]fs.FileMode

@@ -9,7 +9,7 @@ import (
 // Idle reports whether it is certain that no process has name open for writing.
 // The kernel grants a read lease only then.
 func (f Fs) Idle(name string) bool {
-	file, err := f.Root.OpenFile(name, os.O_RDONLY|nonblock, 0)
+	file, err := f.ops.OpenFile(name, os.O_RDONLY|nonblock, 0)
 	if err != nil {
 		return false
 	}

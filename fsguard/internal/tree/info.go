@@ -4,8 +4,6 @@ import (
 	"errors"
 	"io/fs"
 	"syscall"
-
-	"github.com/spf13/afero"
 )
 
 // Info is what is known of a name without reading it. The zero Info says that
@@ -29,7 +27,7 @@ type Owner struct {
 	UID, GID uint32
 }
 
-// Special is the part of a mode that lends rights.
+// Special is the part of a mode that grants rights.
 const Special = fs.ModeSetuid | fs.ModeSetgid | fs.ModeSticky
 
 // IsLink reports whether mode is that of a symbolic link.
@@ -61,18 +59,14 @@ func describe(stat fs.FileInfo) Info {
 
 // Lstat describes name, not following a link at its end.
 func (t *Tree) Lstat(name string) (Info, error) {
-	var stat fs.FileInfo
-	var err error
-	if l, ok := t.fs.(afero.Lstater); ok {
-		stat, _, err = l.LstatIfPossible(t.full(name))
-	} else {
-		stat, err = t.fs.Stat(t.full(name))
-	}
+	stat, showsLinks, err := lstat(t.fs, t.full(name))
 	switch {
 	case absent(err):
 		return Info{}, nil
 	case err != nil:
 		return Info{}, Fault("stat", name, err)
+	case !showsLinks && !inMemory(stat):
+		return Info{}, hidesLinks(t.fs)
 	}
 	return describe(stat), nil
 }

@@ -2,6 +2,7 @@ package tree
 
 import (
 	"io/fs"
+	"os"
 	"syscall"
 )
 
@@ -11,5 +12,13 @@ const syncsByName = false
 func (i *Info) addSystem(stat fs.FileInfo) {
 	if _, ok := stat.Sys().(*syscall.Win32FileAttributeData); ok {
 		i.Changed = i.Modified // a listing gives no better time
+	}
+}
+
+// addOpen adds the number of names, which package os does not pass on.
+func (i *Info) addOpen(f *os.File) {
+	var info syscall.ByHandleFileInformation
+	if syscall.GetFileInformationByHandle(syscall.Handle(f.Fd()), &info) == nil {
+		i.Links = uint64(info.NumberOfLinks)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"sync"
 	"time"
 
@@ -37,26 +38,65 @@ func (t *Tree) poll(ctx context.Context) (unlock func(), err error) {
 	return nil, ctx.Err()
 }
 
-// held has a key for each in-memory filesystem that is locked now. It is global
+// held has the filesystems, other than the disk, that are locked now. It is global
 // because two trees on one filesystem have nothing else in common: MemMapFs has
-// no lock to lend, and its exclusive create is not atomic.
-var held sync.Map
+// no lock to offer, and its exclusive create is not atomic.
+var held struct {
+	sync.Mutex
+	list []*lockable
+}
+
+// A lockable is a filesystem as the lock sees it.
+type lockable struct {
+	fs afero.Fs
+	// key is equal for two that are the same.
+	key any
+	// top is its top folder if that is in memory, and is the same through any wrapper.
+	top *mem.FileData
+}
 
 func processLock(fsys afero.Fs) func() (unlock func(), err error) {
-	var key any = reflect.TypeOf(fsys)
-	if reflect.ValueOf(fsys).Comparable() {
-		key = fsys
+	l := &lockable{fs: fsys, key: reflect.TypeOf(fsys), top: memoryData(fsys, "")}
+	switch {
+	case l.top != nil:
+		l.key = l.top
+	case reflect.ValueOf(fsys).Comparable():
+		l.key = fsys
 	}
-	// The top folder's data is the same through any wrapper.
-	if info, err := fsys.Stat(string(filepath.Separator)); err == nil {
-		if top, ok := info.(*mem.FileInfo); ok {
-			key = top.FileData
-		}
+	return l.tryLock
+}
+
+func memoryData(fsys afero.Fs, name string) *mem.FileData {
+	info, _ := fsys.Stat(string(filepath.Separator) + name)
+	if info, ok := info.(*mem.FileInfo); ok {
+		return info.FileData
 	}
-	return func() (func(), error) {
-		if _, taken := held.LoadOrStore(key, true); taken {
+	return nil
+}
+
+func (l *lockable) tryLock() (unlock func(), err error) {
+	held.Lock()
+	defer held.Unlock()
+	for _, other := range held.list {
+		if l.key == other.key || l.contains(other) || other.contains(l) {
 			return nil, nil
 		}
-		return func() { held.Delete(key) }, nil
 	}
+	held.list = append(held.list, l)
+	return l.unlock, nil
+}
+
+func (l *lockable) unlock() {
+	held.Lock()
+	defer held.Unlock()
+	held.list = slices.DeleteFunc(held.list, func(other *lockable) bool { return other == l })
+}
+
+// contains reports whether inner is a view of one of l's folders, as a BasePathFs is.
+func (l *lockable) contains(inner *lockable) bool {
+	if l.top == nil || inner.top == nil {
+		return false
+	}
+	below, err := filepath.Rel(l.top.Name(), inner.top.Name())
+	return err == nil && filepath.IsLocal(below) && memoryData(l.fs, below) == inner.top
 }

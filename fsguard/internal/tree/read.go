@@ -5,11 +5,16 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"math"
+	"os"
 	"slices"
 	"strings"
+	"sync"
 	"unsafe"
 
 	"github.com/spf13/afero"
+
+	"github.com/patchkit/patchkit/fsguard/internal/attrs"
 )
 
 // Reasons that a file was not read.
@@ -24,6 +29,8 @@ type File struct {
 	Path, Data string
 	// Umask says that the file is yet to be made, and the umask applies to Mode.
 	Umask bool
+	// Attrs are its extended attributes and access control list, if they were read.
+	Attrs attrs.Set
 }
 
 // Same reports whether f and g have the same type, mode and content.
@@ -39,16 +46,18 @@ func (t *Tree) Read(spot Spot, limit int64) (File, error) {
 	}
 	var data strings.Builder
 	data.Grow(int(spot.Size))
-	if err := t.copyTo(&data, spot, limit); err != nil {
+	file := File{Info: spot.Info, Path: spot.Path}
+	if err := t.copyTo(&data, spot, limit, &file); err != nil {
 		return File{}, err
 	}
-	return File{Info: spot.Info, Path: spot.Path, Data: data.String()}, nil
+	file.Data = data.String()
+	return file, nil
 }
 
 // Sum returns the SHA-256 of the file at spot.
 func (t *Tree) Sum(spot Spot) (sum [sha256.Size]byte, err error) {
 	hash := sha256.New()
-	err = t.copyTo(hash, spot, spot.Size)
+	err = t.copyTo(hash, spot, spot.Size, nil)
 	if errors.Is(err, ErrTooLarge) {
 		err = Fault("read", spot.Path, ErrReplaced)
 	}
@@ -57,15 +66,25 @@ func (t *Tree) Sum(spot Spot) (sum [sha256.Size]byte, err error) {
 }
 
 // Holds reports whether spot has f's type and content, or like f has no file.
-func (t *Tree) Holds(spot Spot, f File) (bool, error) {
+func (t *Tree) Holds(spot Spot, f File) (bool, error) { return t.compare(spot, f, nil) }
+
+// Confirm is [Tree.Holds] that also returns the file as [Tree.Read] would, sharing f's content.
+func (t *Tree) Confirm(spot Spot, f File) (found File, same bool, err error) {
+	found = File{Info: spot.Info, Path: spot.Path, Data: f.Data}
+	same, err = t.compare(spot, f, &found)
+	return found, same, err
+}
+
+func (t *Tree) compare(spot Spot, f File, details *File) (bool, error) {
 	if !spot.IsFile() || !f.Exists {
 		return spot.IsFile() == f.Exists, nil
 	}
-	if spot.Mode.Type() != f.Mode.Type() || spot.Mode.IsRegular() && spot.Size != int64(len(f.Data)) {
+	sizeDiffers := spot.Mode.IsRegular() && spot.Size != int64(len(f.Data))
+	if spot.Mode.Type() != f.Mode.Type() || sizeDiffers {
 		return false, nil
 	}
 	want := expectation(f.Data)
-	err := t.copyTo(&want, spot, int64(len(f.Data))+1)
+	err := t.copyTo(&want, spot, int64(len(f.Data))+1, details)
 	if errors.Is(err, ErrReplaced) {
 		return false, nil
 	}
@@ -83,7 +102,12 @@ func (e *expectation) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-func (t *Tree) copyTo(w io.Writer, spot Spot, limit int64) error {
+// buffers are for reading files through.
+var buffers = sync.Pool{New: func() any { return new([64 << 10]byte) }}
+
+// copyTo writes the content at spot to w. To details, unless that is nil, it adds
+// what only the open file tells.
+func (t *Tree) copyTo(w io.Writer, spot Spot, limit int64, details *File) error {
 	if IsLink(spot.Mode) {
 		text, err := t.readlink(spot.Path)
 		if err == nil {
@@ -96,21 +120,20 @@ func (t *Tree) copyTo(w io.Writer, spot Spot, limit int64) error {
 		return err
 	}
 	defer f.Close()
-	buf := make([]byte, min(max(spot.Size, 512), 64<<10))
-	for {
-		n, err := f.Read(buf)
-		if _, err := w.Write(buf[:n]); err != nil {
-			return Fault("read", spot.Path, err)
-		}
-		if limit -= int64(n); limit < 0 {
-			err = ErrTooLarge
-		}
-		if errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
+	if onDisk, ok := f.(*os.File); ok && details != nil {
+		details.addOpen(onDisk)
+		details.Attrs, err = attrs.Read(onDisk)
+		if err != nil {
 			return Fault("read", spot.Path, err)
 		}
 	}
+	buf := buffers.Get().(*[64 << 10]byte)
+	defer buffers.Put(buf)
+	n, err := io.CopyBuffer(w, io.LimitReader(f, min(limit, math.MaxInt64-1)+1), buf[:])
+	if err == nil && n > limit {
+		err = ErrTooLarge
+	}
+	return Fault("read", spot.Path, err)
 }
 
 // OpenFile opens the regular file at spot, and nothing that took its place since.
@@ -123,10 +146,8 @@ func (t *Tree) OpenFile(spot Spot) (afero.File, error) {
 		return nil, Fault("open", spot.Path, err)
 	}
 	stat, err := f.Stat()
-	if err == nil {
-		if now := describe(stat); !now.Mode.IsRegular() || now.Inode != spot.Inode {
-			err = ErrReplaced
-		}
+	if err == nil && !spot.isStill(describe(stat)) {
+		err = ErrReplaced
 	}
 	if err != nil {
 		f.Close()
@@ -134,6 +155,9 @@ func (t *Tree) OpenFile(spot Spot) (afero.File, error) {
 	}
 	return f, nil
 }
+
+// isStill reports whether opened is the regular file that was seen at s.
+func (s Spot) isStill(opened Info) bool { return opened.Mode.IsRegular() && opened.Inode == s.Inode }
 
 func (t *Tree) readlink(name string) (string, error) {
 	reader, ok := t.fs.(afero.LinkReader)

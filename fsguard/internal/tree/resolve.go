@@ -1,13 +1,8 @@
 package tree
 
 import (
-	"os"
 	"path"
-	"runtime"
 	"strings"
-	"unicode"
-
-	"golang.org/x/text/unicode/norm"
 
 	"github.com/patchkit/patchkit/internal/links"
 )
@@ -25,9 +20,14 @@ type Spot struct {
 
 // Peek looks at exactly name: it follows no link, and accepts no other spelling.
 func (t *Tree) Peek(name string) (Spot, error) {
+	if spot, ok := t.peekAtOnce(name); ok {
+		return spot, nil
+	}
 	spot := Spot{Path: name, Folder: "."}
+	end := -1
 	for part := range strings.SplitSeq(name, "/") {
-		here := path.Join(spot.Folder, part)
+		end += len("/") + len(part)
+		here := name[:end]
 		stored, info, err := t.lookup(here)
 		switch {
 		case err != nil || !info.Exists:
@@ -44,9 +44,23 @@ func (t *Tree) Peek(name string) (Spot, error) {
 	return spot, nil
 }
 
+// peekAtOnce finds a name that exists in one look, where that proves that its
+// folders are no links and that it is spelled as stored.
+func (t *Tree) peekAtOnce(name string) (Spot, bool) {
+	oneSpelling := t.heedsCase.Load() && len(otherNormalForms(name)) == 0
+	if t.disk == nil || !t.disk.FollowsNoLinks() || !oneSpelling {
+		return Spot{}, false
+	}
+	info, err := t.Lstat(name)
+	return Spot{Info: info, Path: name, Folder: path.Dir(name)}, err == nil && info.Exists
+}
+
 // Resolve finds name, following the links among its folders but none at its end.
 // It fails as a [links.Walker] does.
 func (t *Tree) Resolve(name string) (Spot, error) {
+	if spot, ok := t.peekAtOnce(name); ok {
+		return spot, nil
+	}
 	place, err := t.walker().Resolve(name)
 	if err != nil {
 		return Spot{}, err
@@ -81,64 +95,4 @@ func (l linkTree) ReadLink(name string) (string, error) { return l.tree.readlink
 func (l linkTree) Lstat(name string) (links.Entry, error) {
 	stored, info, err := l.tree.lookup(name)
 	return links.Entry{Exists: info.Exists, Mode: info.Mode, Stored: stored}, err
-}
-
-// lookup describes name, and spells its last part as the folder stores it.
-func (t *Tree) lookup(name string) (stored string, info Info, err error) {
-	if info, err = t.Lstat(name); err != nil || !info.Exists {
-		return name, info, err
-	}
-	dir, base := path.Split(name)
-	if alias, err := t.mayBeAlias(dir, base); err != nil || !alias {
-		return name, info, err
-	}
-	names, err := t.Names(path.Clean(dir))
-	if err != nil {
-		return name, info, err
-	}
-	stored, base = name, norm.NFC.String(base)
-	for _, other := range names {
-		if composed := norm.NFC.String(other); composed == base {
-			return name, info, nil
-		} else if strings.EqualFold(composed, base) || isShortName(base) && t.sameFile(name, dir+other) {
-			stored = dir + other
-		}
-	}
-	return stored, info, nil
-}
-
-// mayBeAlias reports whether base, which exists, may be stored as another name.
-func (t *Tree) mayBeAlias(dir, base string) (bool, error) {
-	if isShortName(base) {
-		return true, nil
-	}
-	if t.heedsCase.Load() {
-		return false, nil
-	}
-	flipped := strings.Map(flipASCII, base)
-	if flipped == base {
-		return strings.ToLower(base) != strings.ToUpper(base), nil
-	}
-	info, err := t.Lstat(dir + flipped)
-	if err == nil && !info.Exists {
-		t.heedsCase.Store(true)
-	}
-	return info.Exists, err
-}
-
-// flipASCII keeps to the letters that every disk which ignores case agrees on.
-func flipASCII(r rune) rune {
-	if r <= unicode.MaxASCII && unicode.IsLetter(r) {
-		return r ^ 0x20
-	}
-	return r
-}
-
-// isShortName reports whether base may be an 8.3 name, as in PROGRA~1.
-func isShortName(base string) bool { return runtime.GOOS == "windows" && strings.Contains(base, "~") }
-
-func (t *Tree) sameFile(a, b string) bool {
-	x, errX := t.fs.Stat(t.full(a))
-	y, errY := t.fs.Stat(t.full(b))
-	return errX == nil && errY == nil && os.SameFile(x, y)
 }

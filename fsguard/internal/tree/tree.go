@@ -2,17 +2,17 @@
 // behaviour. Names are clean, relative and slash-separated.
 //
 // Only [Tree.Peek] and [Tree.Resolve] look at a name's folders. The other
-// methods expect a name that one of them has vouched for.
+// methods expect a name that one of them has returned.
 package tree
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"iter"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -30,6 +30,7 @@ type Disk interface {
 	io.Closer
 	Link(from, to string) error
 	Idle(name string) bool
+	FollowsNoLinks() bool
 	TryLock() (unlock func(), err error)
 }
 
@@ -37,6 +38,8 @@ type Disk interface {
 type Tree struct {
 	// NoSync leaves out every sync.
 	NoSync bool
+	// WindowsNames makes [Tree.CheckName] apply the rules of Windows.
+	WindowsNames bool
 
 	fs      afero.Fs
 	disk    Disk     // fs again, or nil
@@ -54,7 +57,7 @@ func Open(dir string) (*Tree, error) {
 	if err != nil {
 		return nil, err
 	}
-	resolved, err := filepath.EvalSymlinks(given)
+	resolved, err := rootfs.RealPath(given)
 	if err != nil {
 		return nil, err
 	}
@@ -67,29 +70,13 @@ func Open(dir string) (*Tree, error) {
 
 // OnDisk returns the tree of disk, whose folder has these absolute paths.
 func OnDisk(disk Disk, paths ...string) *Tree {
-	return &Tree{fs: disk, disk: disk, base: ".", paths: paths, turn: make(chan struct{}, 1), tryLock: disk.TryLock, heedsCase: new(atomic.Bool)}
+	t := newTree(disk, ".", paths...)
+	t.disk, t.tryLock, t.WindowsNames = disk, disk.TryLock, runtime.GOOS == "windows"
+	return t
 }
 
-// New returns the folder dir of fsys.
-func New(fsys afero.Fs, dir string) (*Tree, error) {
-	switch fsys.(type) {
-	case nil:
-		return nil, errors.New("the filesystem is nil")
-	case afero.OsFs, *afero.OsFs:
-		return Open(dir)
-	}
-	dir = filepath.Clean(dir)
-	info, err := fsys.Stat(dir)
-	switch {
-	case err != nil:
-		return nil, err
-	case !info.IsDir():
-		return nil, fmt.Errorf("%s is not a folder", dir)
-	case os.SameFile(info, info): // true only of what package os returned
-		return nil, fmt.Errorf("%s cannot keep links from leading out of a folder on disk: use fsguard.Open", fsys.Name())
-	}
-	paths := []string{filepath.Join(string(filepath.Separator), dir)}
-	return &Tree{fs: fsys, base: dir, paths: paths, turn: make(chan struct{}, 1), tryLock: processLock(fsys), heedsCase: new(atomic.Bool)}, nil
+func newTree(fsys afero.Fs, base string, paths ...string) *Tree {
+	return &Tree{fs: fsys, base: base, paths: paths, turn: make(chan struct{}, 1), heedsCase: new(atomic.Bool)}
 }
 
 // Other returns another folder of the same filesystem. If create is set, a
@@ -154,7 +141,13 @@ func (t *Tree) Moved() bool {
 // Below returns the name in the tree of an absolute path, if it has one.
 func (t *Tree) Below(abs string) (name string, ok bool) { return links.Inside(t.paths, abs) }
 
-func (t *Tree) full(name string) string { return filepath.Join(t.base, filepath.FromSlash(name)) }
+// full returns what name is called in t.fs.
+func (t *Tree) full(name string) string {
+	if t.base == "." {
+		return filepath.FromSlash(name)
+	}
+	return filepath.Join(t.base, filepath.FromSlash(name))
+}
 
 // diskWorkers is how many syncs wait at once. The disk serves them together.
 const diskWorkers = 16

@@ -15,8 +15,8 @@ import (
 	"github.com/spf13/afero"
 )
 
-// Put makes a file at name, where nothing may be, with f's content, mode and
-// owner, and syncs it. It returns the mode that the file really has.
+// Put makes a file at name, where nothing may be, with f's content, mode, owner
+// and attributes, and syncs it. It returns the mode that the file really has.
 func (t *Tree) Put(name string, f File) (fs.FileMode, error) {
 	if IsLink(f.Mode) {
 		return t.symlink(name, f.Data)
@@ -43,14 +43,24 @@ func (t *Tree) fill(out afero.File, name string, f File) (fs.FileMode, error) {
 		return 0, err
 	}
 	made := describe(stat)
-	if f.Owner.Known && made.Owner.Known && f.Owner != made.Owner && !t.chown(name, f.Owner) {
-		f.Mode &^= Special // it would lend the rights of the wrong user
+	if f.Owner.Known && made.Owner.Known && f.Owner != made.Owner {
+		owned := t.chown(name, f.Owner)
+		if !owned {
+			f.Mode &^= Special // it would grant the rights of the wrong user
+		}
 	}
-	if !f.Umask && made.Mode != f.Mode {
+	if onDisk, ok := out.(*os.File); ok {
+		if err := f.Attrs.Apply(onDisk); err != nil {
+			return 0, err
+		}
+	}
+	// An access control list among the attributes has changed the mode.
+	if !f.Umask && (made.Mode != f.Mode || len(f.Attrs) > 0) {
 		if err := t.chmod(name, f.Mode); err != nil {
 			return 0, err
 		}
-		if stat, err = out.Stat(); err != nil {
+		stat, err = out.Stat()
+		if err != nil {
 			return 0, err
 		}
 		made = describe(stat)
@@ -100,8 +110,12 @@ func (t *Tree) Extend(name string, size int64, data string) error {
 	if err != nil {
 		return Fault("open", name, err)
 	}
-	if err = out.Truncate(size); err == nil {
-		err = writeAll(io.NewOffsetWriter(out, size), data)
+	err = out.Truncate(size)
+	if err == nil {
+		_, err = out.Seek(size, io.SeekStart) // not every filesystem has a WriteAt that writes
+	}
+	if err == nil {
+		err = writeAll(out, data)
 	}
 	if err == nil {
 		err = t.sync(out)
@@ -122,7 +136,25 @@ func (t *Tree) Touch(name string) {
 
 // Replace moves the file at from over the file at to.
 func (t *Tree) Replace(from, to string) error {
-	return Fault("replace", to, t.fs.Rename(t.full(from), t.full(to)))
+	err := t.fs.Rename(t.full(from), t.full(to))
+	if err == nil {
+		err = t.confirmGone(from)
+	}
+	return Fault("replace", to, err)
+}
+
+// confirmGone checks that name is no more, unless the tree is on disk. Some of
+// afero's filesystems report success for what they do not implement, and an
+// overlay reports a file as missing when it cannot remove it from its base.
+func (t *Tree) confirmGone(name string) error {
+	if t.disk != nil {
+		return nil
+	}
+	info, err := t.Lstat(name)
+	if info.Exists {
+		return errors.ErrUnsupported
+	}
+	return err
 }
 
 // Publish moves the file at from to to, unless something is there: that is [fs.ErrExist].
@@ -144,23 +176,34 @@ func (t *Tree) Publish(from, to string) error {
 // Remove deletes the file at name, if there is one.
 func (t *Tree) Remove(name string) error {
 	err := t.fs.Remove(t.full(name))
-	if !absent(err) {
-		return Fault("remove", name, err)
+	if err == nil || absent(err) {
+		err = t.confirmGone(name)
 	}
-	if t.disk != nil {
-		return nil
-	}
-	// An overlay says the same of a file in its base, which it cannot remove.
-	info, err := t.Lstat(name)
-	if info.Exists {
-		return Fault("remove", name, errors.ErrUnsupported)
-	}
-	return err
+	return Fault("remove", name, err)
 }
 
-// RemoveAll deletes name and what is below it.
+// RemoveAll deletes name and what is below it. It follows no link.
 func (t *Tree) RemoveAll(name string) error {
-	return Fault("remove", name, t.fs.RemoveAll(t.full(name)))
+	if t.disk != nil {
+		return Fault("remove", name, t.fs.RemoveAll(t.full(name)))
+	}
+	// Elsewhere the call of that name may do nothing, or go through a link.
+	info, err := t.Lstat(name)
+	if !info.Exists {
+		return err
+	}
+	if info.Mode.IsDir() {
+		names, err := t.Names(name)
+		if err != nil {
+			return err
+		}
+		for _, base := range names {
+			if err := t.RemoveAll(path.Join(name, base)); err != nil {
+				return err
+			}
+		}
+	}
+	return t.Remove(name)
 }
 
 // RemoveEmpty deletes dir if it is an empty folder.
@@ -203,7 +246,8 @@ func (t *Tree) MkdirAll(dir string) error {
 	var gained []string
 	here := "."
 	for part := range strings.SplitSeq(dir, "/") {
-		if here = path.Join(here, part); Within(spot.Folder, here) {
+		here = path.Join(here, part)
+		if Within(spot.Folder, here) {
 			continue
 		}
 		if err := t.Mkdir(here, 0); err != nil {
@@ -224,7 +268,8 @@ func (t *Tree) Sync(names ...string) error {
 		f, err := t.fs.Open(t.full(names[i]))
 		if absent(err) {
 			return nil
-		} else if err == nil {
+		}
+		if err == nil {
 			err = cmp.Or(t.sync(f), f.Close())
 		}
 		return Fault("sync", names[i], err)

@@ -11,38 +11,38 @@ import (
 	"github.com/patchkit/patchkit/fsguard/internal/tree"
 )
 
-// A ledger sums up the writes of a transaction. It holds at most three versions
+// A writeLog sums up the writes of a transaction. It holds at most three versions
 // of a file, however many writes there were.
-type ledger struct {
-	files   []*account
-	byPath  map[string]*account
+type writeLog struct {
+	files   []*pathLog
+	byPath  map[string]*pathLog
 	folders record.Folders
 	// vacated are the folders that lost a file.
 	vacated map[string]bool
 }
 
-// An account is what happened at one path. Its Before is what a rollback
+// A pathLog is what happened at one path. Its Before is what a rollback
 // restores: first, or else the last version that someone else left there.
-type account struct {
+type pathLog struct {
 	record.Write
 	first    tree.File
 	encoding encoding.Encoding
 	notes    []string
 }
 
-func newLedger() *ledger {
-	return &ledger{byPath: map[string]*account{}, folders: record.Folders{}, vacated: map[string]bool{}}
+func newWriteLog() *writeLog {
+	return &writeLog{byPath: map[string]*pathLog{}, folders: record.Folders{}, vacated: map[string]bool{}}
 }
 
-func (l *ledger) has(name string) bool { return l.byPath[name] != nil }
+func (l *writeLog) has(name string) bool { return l.byPath[name] != nil }
 
 // interrupted reports whether someone else changed the file between two writes.
-func (a *account) interrupted() bool { return !a.first.Same(a.Before) }
+func (a *pathLog) interrupted() bool { return !a.first.Same(a.Before) }
 
-func (l *ledger) interrupted() bool { return slices.ContainsFunc(l.files, (*account).interrupted) }
+func (l *writeLog) interrupted() bool { return slices.ContainsFunc(l.files, (*pathLog).interrupted) }
 
 // relate returns a copy of batch that says how each write follows the earlier ones.
-func (l *ledger) relate(batch *record.Batch) *record.Batch {
+func (l *writeLog) relate(batch *record.Batch) *record.Batch {
 	related := &record.Batch{Writes: slices.Clone(batch.Writes), Folders: batch.Folders}
 	for i := range related.Writes {
 		w := &related.Writes[i]
@@ -60,23 +60,25 @@ func (l *ledger) relate(batch *record.Batch) *record.Batch {
 }
 
 // add enters a related batch, and the changes, if any, that it was made from.
-func (l *ledger) add(batch *record.Batch, changes []edits.Change) {
+func (l *writeLog) add(batch *record.Batch, changes []edits.Change) {
 	for _, w := range batch.Writes {
 		a := l.byPath[w.After.Path]
 		if a == nil {
-			a = &account{first: w.Before}
+			a = &pathLog{first: w.Before}
 			l.files, l.byPath[w.After.Path] = append(l.files, a), a
 		}
 		if !w.Continues {
 			a.Before = w.Before
 		}
-		if a.After, a.From = w.After, w.From; !w.After.Exists {
+		a.After, a.From = w.After, w.From
+		if !w.After.Exists {
 			markParents(l.vacated, w.After.Path)
 		}
 	}
 	for _, c := range changes {
 		a := l.byPath[c.After.Path]
-		if a.notes = append(a.notes, c.Notes...); c.Encoding != nil {
+		a.notes = append(a.notes, c.Notes...)
+		if c.Encoding != nil {
 			a.encoding = c.Encoding
 		}
 	}
@@ -84,7 +86,7 @@ func (l *ledger) add(batch *record.Batch, changes []edits.Change) {
 }
 
 // undoable returns one batch that stands for all so far.
-func (l *ledger) undoable() *record.Batch {
+func (l *writeLog) undoable() *record.Batch {
 	batch := &record.Batch{Folders: maps.Clone(l.folders)}
 	for _, a := range l.files {
 		batch.Writes = append(batch.Writes, a.Write)
@@ -93,7 +95,7 @@ func (l *ledger) undoable() *record.Batch {
 }
 
 // net returns the plan from the first versions to the last.
-func (l *ledger) net() (*edits.Plan, error) {
+func (l *writeLog) net() (*edits.Plan, error) {
 	writes := make([]record.Write, len(l.files))
 	for i, a := range l.files {
 		writes[i] = record.Write{Before: a.first, After: a.After, From: a.From}

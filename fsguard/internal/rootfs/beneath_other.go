@@ -2,6 +2,11 @@
 
 package rootfs
 
+import "os"
+
+// beneath returns nil: only Linux resolves a whole name below a folder in one call.
+func beneath(*os.File) operations { return nil }
+
 // Idle reports whether it is certain that no process has a file open for
 // writing. This system does not tell.
 func (Fs) Idle(string) bool { return false }
