@@ -8,8 +8,15 @@ import (
 // DryRun refuses what [Root.Commit] would refuse before it writes, and takes no
 // lock. Call it before asking the user.
 func (r *Root) DryRun(plan *edits.Plan) error {
-	_, _, err := r.dryRun(plan.Changes())
-	return forCaller(err)
+	_, err := r.DryRunNotes(plan)
+	return err
+}
+
+// DryRunNotes is [Root.DryRun] that also returns the notes of the checks, such as
+// a syntax error that does not stop the commit.
+func (r *Root) DryRunNotes(plan *edits.Plan) ([]string, error) {
+	_, notes, err := r.dryRun(plan.Changes())
+	return notes, forCaller(err)
 }
 
 // dryRun returns the writes that changes need, and the notes of the checks.
