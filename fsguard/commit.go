@@ -51,13 +51,13 @@ func (r *Root) Apply(ctx context.Context, list []edits.Edit, o *edits.Options) (
 
 // WriteFile commits data as the content of name, and makes its folders. As with
 // [os.WriteFile], a link is followed, and perm is only for a new file. If it rolls
-// back an interrupted commit and then succeeds, the next write or [Root.Recover] tells of that.
+// back an interrupted commit and then succeeds, r's next write or [Root.Recover] tells of that.
 func (r *Root) WriteFile(ctx context.Context, name string, data []byte, perm fs.FileMode) error {
 	_, err := r.locked(ctx, func(res *Result) error {
 		recoveryNotes := slices.Clone(res.Notes)
 		err := r.writeFile(ctx, name, data, perm, res)
 		if err == nil {
-			*r.untold = recoveryNotes
+			r.untold = recoveryNotes
 		}
 		return err
 	})

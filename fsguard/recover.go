@@ -43,8 +43,8 @@ func (r *Root) lockedAfterRecovery(ctx context.Context, write func(*Result, *rec
 	if err != nil {
 		return nil, forCaller(err)
 	}
-	notes := slices.Concat(*r.untold, recovered.notes())
-	*r.untold = nil
+	notes := slices.Concat(r.untold, recovered.notes())
+	r.untold = nil
 	res := &Result{Notes: slices.Clone(notes)}
 	if err := write(res, recovered); err != nil {
 		return nil, withNotes(forCaller(err), notes)

@@ -30,9 +30,8 @@ type Root struct {
 	// stores is shared with the roots that With makes, and derived marks those.
 	stores  *historyStores
 	derived bool
-	// untold are the notes of recoveries in calls that return no result. It is
-	// shared like stores, and guarded by the lock.
-	untold *[]string
+	// untold are the notes of recoveries in calls that return no result. The lock guards it.
+	untold []string
 	// seen is the last snapshot, which spares the next one reading every file.
 	seen atomic.Pointer[snapshot.Snapshot]
 }
@@ -60,7 +59,7 @@ func New(fsys afero.Fs, dir string, o *Options) (*Root, error) {
 
 // guard returns the root of t, or closes t.
 func guard(t *tree.Tree, o *Options) (*Root, error) {
-	r := &Root{tree: t, home: t, stores: &historyStores{}, untold: new([]string)}
+	r := &Root{tree: t, home: t, stores: &historyStores{}}
 	if err := r.configure(o, nil); err != nil {
 		return nil, forCaller(errors.Join(err, t.Close()))
 	}
@@ -71,7 +70,7 @@ func guard(t *tree.Tree, o *Options) (*Root, error) {
 // of r's options. Nothing of those carries over, except that r's history stays
 // denied. It touches no file. The new root needs no Close, and ends with r.
 func (r *Root) With(o *Options) (*Root, error) {
-	other := &Root{tree: r.tree, storage: r.storage, home: r.home, stores: r.stores, untold: r.untold, derived: true}
+	other := &Root{tree: r.tree, storage: r.storage, home: r.home, stores: r.stores, derived: true}
 	if err := other.configure(o, r.scope.histories); err != nil {
 		return nil, forCaller(err)
 	}

@@ -44,6 +44,7 @@ func FindHosted(home *tree.Tree, host Host) (*Hosted, error) {
 	if j == nil || err != nil {
 		return nil, err
 	}
+	j.hosted = true
 	return &Hosted{Record: j.Record, own: j, host: host, reached: true}, nil
 }
 
@@ -116,8 +117,11 @@ func (j *Hosted) restore(report *Report) (spared []int, err error) {
 		if err != nil {
 			return nil, err
 		}
-		if inherited := j.own.batch == nil; inherited {
-			report.Undone = written
+		report.Undone = written
+		if j.own.afterCrash() {
+			if err := j.own.keepWritten(written, report); err != nil {
+				return nil, err
+			}
 		}
 		var back []record.Write
 		report.Restored = nil
@@ -151,13 +155,13 @@ func (j *Hosted) survey(blocked map[string]bool) (written []record.Write, spared
 	for i, f := range j.Files {
 		now, err := j.host.Present(f.Path)
 		unreadable := errors.Is(err, tree.ErrTooLarge) || errors.Is(err, fs.ErrPermission)
-		state := record.StateOf(now)
+		verdict := f.Judge(record.StateOf(now))
 		switch {
 		case err != nil && !unreadable:
 			return nil, nil, err
-		case !unreadable && state == f.Before:
+		case !unreadable && verdict == record.AsBefore:
 			continue
-		case unreadable || blocked[f.Path] || !f.Wrote(state):
+		case unreadable || blocked[f.Path] || verdict == record.Changed:
 			spared = append(spared, i)
 			continue
 		}

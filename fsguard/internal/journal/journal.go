@@ -27,6 +27,8 @@ type Journal struct {
 	*record.Record
 	tree  *tree.Tree
 	batch *record.Batch // nil if an earlier process left the journal
+	// hosted says that the files are a [Host]'s, and only the record is in tree.
+	hosted bool
 	// reached tells for each write whether its path may have changed.
 	reached []bool
 }
@@ -43,7 +45,7 @@ func Begin(t *tree.Tree, h record.Header, b *record.Batch) (*Journal, error) {
 
 // begin records b in t, where its files may or may not be.
 func begin(t *tree.Tree, h record.Header, b *record.Batch, filesInTree bool) (*Journal, error) {
-	j := &Journal{tree: t, batch: b, reached: make([]bool, len(b.Writes))}
+	j := &Journal{tree: t, batch: b, hosted: !filesInTree, reached: make([]bool, len(b.Writes))}
 	if err := record.MakeHome(t, record.Home); err != nil {
 		_ = j.sweep() // the first fault is the one to tell
 		return nil, err

@@ -58,7 +58,7 @@ func makeKeptFolder(t *tree.Tree, dir string) error {
 
 // keepWritten saves the files that a recovery is about to replace or remove, under
 // their own paths. They may be hours of work that only lacked the last step.
-func (j *Journal) keepWritten(restore []restoration, report *Report) error {
+func (j *Journal) keepWritten(writes []record.Write, report *Report) error {
 	// The name comes from the journal, so that a recovery that is itself
 	// interrupted goes on in the same folder.
 	t, dir := j.tree, keptPrefix+j.Token
@@ -70,8 +70,8 @@ func (j *Journal) keepWritten(restore []restoration, report *Report) error {
 		report.Removed = dir
 	}
 	var unsynced []string
-	for _, r := range restore {
-		written := r.write.After
+	for _, w := range writes {
+		written := w.After
 		if !written.Exists {
 			continue
 		}
@@ -82,7 +82,7 @@ func (j *Journal) keepWritten(restore []restoration, report *Report) error {
 			report.Removed = dir
 		}
 		kept := path.Join(dir, written.Path)
-		if err := saveAgain(t, kept, written); err != nil {
+		if err := j.saveAgain(kept, written); err != nil {
 			return err
 		}
 		unsynced = append(unsynced, path.Dir(kept))
@@ -90,8 +90,9 @@ func (j *Journal) keepWritten(restore []restoration, report *Report) error {
 	return t.Sync(unsynced...)
 }
 
-// saveAgain saves f, which is in t, as name, in place of any earlier attempt.
-func saveAgain(t *tree.Tree, name string, f tree.File) error {
+// saveAgain saves f as name, in place of any earlier attempt.
+func (j *Journal) saveAgain(name string, f tree.File) error {
+	t := j.tree
 	if err := t.MkdirAll(path.Dir(name)); err != nil {
 		return err
 	}
@@ -99,7 +100,7 @@ func saveAgain(t *tree.Tree, name string, f tree.File) error {
 		return err
 	}
 	// A link needs no room, and a full disk may be what caused the crash.
-	if f.Mode.IsRegular() {
+	if f.Mode.IsRegular() && !j.hosted {
 		linked := t.Link(f.Path, name)
 		if linked {
 			return nil

@@ -49,7 +49,11 @@ func (j *Journal) Rollback() (*Report, error) {
 	}
 	report := &Report{Kept: map[string]string{}}
 	if j.afterCrash() {
-		if err := j.keepWritten(restore, report); err != nil {
+		writes := make([]record.Write, len(restore))
+		for i, r := range restore {
+			writes[i] = r.write
+		}
+		if err := j.keepWritten(writes, report); err != nil {
 			return nil, err
 		}
 	}
