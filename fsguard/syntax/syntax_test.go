@@ -187,10 +187,14 @@ func BenchmarkScale(b *testing.B) {
 			for b.Loop() {
 				for i, text := range texts {
 					start := time.Now()
-					if err := p(text); err != nil {
-						b.Fatal(err)
+					// Equal bytes on both sides, so that both pay for the garbage collector.
+					runs := []int{10, 1}[i]
+					for range runs {
+						if err := p(text); err != nil {
+							b.Fatal(err)
+						}
 					}
-					best[i] = min(best[i], time.Since(start))
+					best[i] = min(best[i], time.Since(start)/time.Duration(runs))
 				}
 			}
 			b.ReportMetric(float64(best[1])/float64(best[0]), "times")
