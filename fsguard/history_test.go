@@ -5,6 +5,7 @@ package fsguard
 import (
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -152,7 +153,7 @@ func TestOwnFolderIsNeverALink(t *testing.T) {
 
 // The sample was written by the first release: a commit, a transaction that was
 // undone, and one that was killed in its last write. Never regenerate it.
-func TestStoredSample(t *testing.T) {
+func storedSample(t *testing.T) files {
 	start := files{}
 	sample := os.DirFS("testdata/v1")
 	inMemory(t, nil).must(fs.WalkDir(sample, ".", func(name string, d fs.DirEntry, err error) error {
@@ -163,7 +164,13 @@ func TestStoredSample(t *testing.T) {
 		}
 		return err
 	}))
-	onBoth(t, start, func(p place) {
+	return start
+}
+
+var beforeTheSample = files{"edited.txt": "one\n", "old.txt": "moved\n", "folder/": withMode(0o750, ""), "folder/run.sh": withMode(0o755, "run\n")}
+
+func TestStoredSample(t *testing.T) {
+	onBoth(t, storedSample(t), func(p place) {
 		r := p.open(Options{History: &History{Session: "sample"}})
 		equal(p, "the log", p.log(r), []string{
 			"3 sample [edited.txt] false", "2 sample [scratch.txt] true",
@@ -174,6 +181,32 @@ func TestStoredSample(t *testing.T) {
 		equal(p, "the recovered file", p.read("edited.txt"), "three\n")
 		p.must(p.undo(r, ""))
 		p.must(p.undo(r, ""))
-		p.wantTree(files{"edited.txt": "one\n", "old.txt": "moved\n", "folder/": withMode(0o750, ""), "folder/run.sh": withMode(0o755, "run\n")})
+		p.wantTree(beforeTheSample)
+		p.must(p.redo(r))
+		p.must(p.redo(r))
+		p.wantTree(files{"edited.txt": "three\n", "new/moved.txt": "moved\n", "folder": "file\n"})
+	})
+}
+
+func TestCheckpointsOfTheStoredSample(t *testing.T) {
+	onBoth(t, storedSample(t), func(p place) {
+		r := p.session("sample")
+		first := []string{"edited.txt=one\n > edited.txt=two\n", "old.txt=moved\n > new/moved.txt=moved\n",
+			"nothing > folder=file\n", "folder/run.sh=run\n > nothing"}
+		equal(p, "the first commit", p.shown(r.Checkpoints().Show("1")), first)
+		// What the second wrote was undone, and is nowhere any more.
+		refusal := p.refused(failureOf(r.Checkpoints().Show("2")), edits.Missing)
+		equal(p, "it says why", strings.Contains(refusal.Error(), "earlier release"), true)
+
+		p.with(files{"new/moved.txt": "moved\nmine\n", "folder": "mine\n"})
+		p.refused(p.rewind(r, "1"), edits.Missing)
+		p.with(files{"folder": "file\n"})
+		p.must(p.rewind(r, "1"))
+		want := maps.Clone(beforeTheSample)
+		want["old.txt"] += "mine\n"
+		p.wantTree(want)
+		equal(p, "the first commit", p.shown(r.Checkpoints().Show("1")), first)
+		p.must(p.redo(r))
+		p.wantTree(files{"edited.txt": "three\n", "new/moved.txt": "moved\nmine\n", "folder": "file\n"})
 	})
 }

@@ -6,7 +6,9 @@ import (
 	"strings"
 
 	"github.com/patchkit/patchkit/edits"
+	"github.com/patchkit/patchkit/internal/align"
 	"github.com/patchkit/patchkit/internal/quote"
+	"github.com/patchkit/patchkit/internal/text"
 )
 
 // A Clash says why a change cannot be made to the files as they are.
@@ -40,11 +42,23 @@ func Change(c edits.Change, source, target edits.File) (edits.Change, *Clash) {
 	case !base.Exists:
 		return c, &Clash{Path: base.Path, Cause: "was created by someone else"}
 	case !theirs.Exists:
-		// Merging with an empty file finds the lines that would be lost.
-		_, conflicts, _ := Content(base.Data, source.Data, "", c.Encoding)
-		return c, &Clash{Path: base.Path, Cause: "would be deleted, but was changed by someone else", Conflicts: conflicts}
+		return c, &Clash{Path: base.Path, Cause: "would be deleted, but was changed by someone else", Conflicts: lostLines(c, source)}
 	}
 	return mergeFile(c, source)
+}
+
+// lostLines returns the changes in ours that the deletion c would take with it.
+func lostLines(c edits.Change, ours edits.File) (conflicts []Conflict) {
+	before, errBefore := text.Shown(c.Before.Data, c.Encoding)
+	after, errAfter := text.Shown(ours.Data, c.Encoding)
+	if errBefore != nil || errAfter != nil {
+		return nil
+	}
+	base, changed := split(before), split(after)
+	for _, run := range align.Tokens(base, changed) {
+		conflicts = append(conflicts, Conflict{Base: linesOf(base, run.OldStart, run.OldEnd), Ours: linesOf(changed, run.NewStart, run.NewEnd)})
+	}
+	return conflicts
 }
 
 func sameContent(a, b edits.File) bool {

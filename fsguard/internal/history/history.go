@@ -256,6 +256,30 @@ func (e *Entry) Append(b *record.Batch) error {
 	return err
 }
 
+// AppendUnder is [Entry.Append] for a batch that a journal with that token guards.
+func (e *Entry) AppendUnder(token string, b *record.Batch) error {
+	batch := *b
+	batch.Token = token
+	return e.Append(&batch)
+}
+
+// Retract removes the batch, if any, that was appended under a journal which a
+// crash left behind. The entry then says what the files hold after recovery.
+func (s *Store) Retract(journal record.Header) error {
+	if !journal.Follows {
+		return nil
+	}
+	for e, err := range s.All {
+		if err != nil {
+			continue // A damaged entry must not stop the recovery.
+		}
+		if found, err := e.Record.Retract(journal.Token); found {
+			return err
+		}
+	}
+	return nil
+}
+
 // Open reports whether e is still there, and not undone.
 func (s *Store) Open(e *Entry) (bool, error) {
 	t, err := s.place(false)

@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/patchkit/patchkit/fsguard/internal/record"
 	"github.com/patchkit/patchkit/fsguard/internal/tree"
 )
 
@@ -16,32 +15,33 @@ import (
 
 // A summary is what pruning must know of an entry.
 type summary struct {
-	id   ID
-	mark bool
-	size int64
+	id    ID
+	class class
+	size  int64
 	// session is quoted, as in the index. It is empty for a damaged entry.
 	session string
 }
 
 func (e *Entry) summary() summary {
-	return summary{id: e.ID, mark: e.Kind == record.Mark, size: e.Size(), session: strconv.Quote(string(e.Session))}
+	return summary{id: e.ID, class: classOf(e.Kind), size: e.Size(), session: strconv.Quote(string(e.Session))}
 }
 
 func (m summary) appendLine(b []byte) []byte {
 	b = append(append(b, m.id.String()...), ' ')
-	b = append(strconv.AppendBool(b, m.mark), ' ')
+	b = append(b, classLetters[m.class], ' ')
 	b = append(strconv.AppendInt(b, m.size, 10), ' ')
 	return append(append(b, m.session...), '\n')
 }
 
 func parseSummary(line string) (summary, bool) {
 	name, line, _ := strings.Cut(line, " ")
-	mark, line, _ := strings.Cut(line, " ")
+	letter, line, _ := strings.Cut(line, " ")
 	number, line, _ := strings.Cut(line, " ")
 	session, whole := strings.CutSuffix(line, "\n")
 	id, ok := ParseID(name)
 	size, err := strconv.ParseUint(number, 10, 48)
-	return summary{id: id, mark: mark == "true", size: int64(size), session: session}, whole && ok && err == nil
+	m := summary{id: id, class: class(strings.Index(classLetters, letter)), size: int64(size), session: session}
+	return m, whole && ok && err == nil && m.class >= 0
 }
 
 // An index is the file as it was read.
@@ -142,6 +142,9 @@ func (s *Store) measure(t *tree.Tree, id ID) (m summary, ok bool, err error) {
 		return m, false, err
 	}
 	m.id, m.size = id, 0
+	if e == nil && !id.IsCommit() {
+		m.class = undos
+	}
 	files, err := t.List(s.folder(id))
 	for _, f := range files {
 		m.size += f.Size

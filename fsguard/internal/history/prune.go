@@ -2,6 +2,8 @@ package history
 
 import (
 	"slices"
+
+	"github.com/patchkit/patchkit/fsguard/internal/record"
 )
 
 // Bounds limit the entries: the number of each class, and the size of all.
@@ -55,37 +57,62 @@ func (s *Store) Prune(latest *Entry, b Bounds) error {
 	return nil
 }
 
-// A class is entries that are counted together. Marks and reversals have counts
-// of their own, so that they do not shorten the way back.
+// A class is the entries of one kind. Each class has a count of its own, so that
+// marks and undos do not shorten the way back, nor redos the way forward.
 type class int
 
 const (
 	commits class = iota
-	reversals
 	marks
+	undos
+	redos
 	classes
 )
 
-func (m summary) class() class {
-	switch {
-	case m.id.IsCommit():
+// classLetters stand for the classes in the index.
+const classLetters = "cmur"
+
+func classOf(kind record.Kind) class {
+	switch kind {
+	case record.Commit:
 		return commits
-	case m.mark:
+	case record.Mark:
 		return marks
+	case record.Undo:
+		return undos
 	}
-	return reversals
+	return redos
 }
 
 // surplus returns the entries to drop. Both it and all are newest first.
-//
-// Half of each bound goes to the newest entries, whoever made them, so a session
-// at work keeps a long way back among many that have ended. The rest is dealt out
-// to the sessions in turn, so a busy one cannot push out a quiet one.
 func surplus(all []summary, latest summary, b Bounds) []ID {
-	if !latest.id.IsCommit() {
-		// An undo must not drop the commit that the next undo needs.
-		all = slices.DeleteFunc(slices.Clone(all), func(m summary) bool { return m.id.IsCommit() })
+	// An undo must not drop the commit that the next undo needs, nor a redo the
+	// undo that the next redo needs. So only a commit makes room in other classes.
+	if latest.class != commits {
+		return surplusOfClass(all, latest, b)
 	}
+	return fairSurplus(all, latest, b)
+}
+
+// surplusOfClass drops entries of latest's class, and the marks that come before them.
+func surplusOfClass(all []summary, latest summary, b Bounds) (dropped []ID) {
+	alike := slices.DeleteFunc(slices.Clone(all), func(m summary) bool { return m.class != latest.class })
+	excess := fairSurplus(alike, latest, b)
+	cutOff := map[string]bool{} // the sessions that lose something newer
+	for _, m := range all {
+		if len(excess) > 0 && excess[0] == m.id {
+			dropped, excess, cutOff[m.session] = append(dropped, m.id), excess[1:], true
+		} else if m.class == marks && cutOff[m.session] {
+			dropped = append(dropped, m.id)
+		}
+	}
+	return dropped
+}
+
+// fairSurplus gives half of each bound to the newest entries, whoever made them, so
+// a session at work keeps a long way back among many that have ended. The rest is
+// dealt out to the sessions in turn, so a busy one cannot push out a quiet one.
+func fairSurplus(all []summary, latest summary, b Bounds) []ID {
 	var total usage
 	for _, m := range all {
 		total.add(m)
@@ -104,13 +131,13 @@ func surplus(all []summary, latest summary, b Bounds) []ID {
 	if used.bytes > b.Bytes {
 		// The bound is passed whatever goes, so the other sessions keep their half.
 		used.bytes = b.Bytes / 2
-		queueOf[slices.Index(all, latest)].closed = [classes]bool{true, true, true}
+		queueOf[slices.Index(all, latest)].closed = [classes]bool{true, true, true, true}
 	}
 	half := Bounds{b.Count / 2, b.Bytes / 2}
 	for i, m := range all {
 		q := queueOf[i]
 		isNext := len(q.waiting) > 0 && q.waiting[0] == m
-		if isNext && !q.closed[m.class()] && used.admit(m, half) {
+		if isNext && !q.closed[m.class] && used.admit(m, half) {
 			q.take()
 		}
 	}
@@ -126,9 +153,9 @@ func dealOut(queues []*queue, used usage, b Bounds) (dropped []ID) {
 				continue
 			}
 			m := q.take()
-			if q.closed[m.class()] || !used.admit(m, b) {
+			if q.closed[m.class] || !used.admit(m, b) {
 				// What is older goes too: nothing could be rewound to it any more.
-				q.closed[m.class()], q.closed[marks] = true, true
+				q.closed[m.class], q.closed[marks] = true, true
 				dropped = append(dropped, m.id)
 			}
 		}
@@ -176,7 +203,7 @@ type usage struct {
 }
 
 func (u *usage) add(m summary) {
-	u.count[m.class()]++
+	u.count[m.class]++
 	u.bytes += m.size
 }
 
@@ -184,7 +211,7 @@ func (u *usage) within(b Bounds) bool { return slices.Max(u.count[:]) <= b.Count
 
 // admit adds m if it fits.
 func (u *usage) admit(m summary, b Bounds) bool {
-	fits := u.count[m.class()] < b.Count && u.bytes+m.size <= b.Bytes
+	fits := u.count[m.class] < b.Count && u.bytes+m.size <= b.Bytes
 	if fits {
 		u.add(m)
 	}

@@ -43,6 +43,8 @@ func NewHeader(token, session string) Header {
 
 // A line is any later line: one batch.
 type line struct {
+	// Token, on a later batch of an entry, is that of the journal that it was written under.
+	Token   string     `json:"token,omitempty"`
 	Files   []fileLine `json:"files"`
 	Made    []text     `json:"made,omitempty"`
 	Removed []dirLine  `json:"removed,omitempty"`

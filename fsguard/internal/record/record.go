@@ -30,6 +30,11 @@ type Record struct {
 	beside int64
 	// batches counts those that this process began to record.
 	batches int
+	// last is the last line that was read, unless that is the first batch.
+	last struct {
+		token  string
+		offset int64
+	}
 }
 
 // A File is what happened at one path.
@@ -132,6 +137,7 @@ func Read(t *tree.Tree, dir string) (*Record, error) {
 		if err := r.parse(n, []byte(text)); err != nil {
 			return nil, fmt.Errorf("%s, line %d: %w", r.Name(), n, err)
 		}
+		r.size += int64(len(text))
 	}
 	// The first two lines appear together or not at all.
 	if n < 2 {
@@ -189,6 +195,9 @@ func (r *Record) parse(n int, text []byte) error {
 		return err
 	}
 	r.fold(l)
+	if n > 2 {
+		r.last.token, r.last.offset = l.Token, r.size
+	}
 	return nil
 }
 

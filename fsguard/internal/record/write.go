@@ -18,6 +18,8 @@ type Batch struct {
 	Folders Folders
 	// Modes has the exact mode of a folder to make, if it has one.
 	Modes Folders
+	// Token names the journal of a batch that is appended to an entry.
+	Token string
 	// Deltas says to record the new content as well, which the history needs.
 	Deltas bool
 }
@@ -92,6 +94,15 @@ func (r *Record) Append(b *Batch) error {
 	return nil
 }
 
+// Retract removes the last batch of a stored record if it was appended under the
+// journal with that token, and reports whether it was. After that r is outdated.
+func (r *Record) Retract(token string) (bool, error) {
+	if r.last.token != token {
+		return false, nil
+	}
+	return true, r.tree.Extend(r.Name(), r.last.offset, "")
+}
+
 // Stored reports whether the file at spot starts with r's header.
 func (r *Record) Stored(spot tree.Spot) (bool, error) {
 	f, err := r.tree.OpenFile(spot)
@@ -108,7 +119,7 @@ func (r *Record) Stored(spot tree.Spot) (bool, error) {
 
 // backUp saves what b is the first to replace, and returns b's line.
 func (r *Record) backUp(b *Batch, link bool) (line, error) {
-	l := line{Files: make([]fileLine, len(b.Writes))}
+	l := line{Token: b.Token, Files: make([]fileLine, len(b.Writes))}
 	for _, dir := range slices.Sorted(maps.Keys(b.Folders)) {
 		if m := b.Folders[dir]; m == 0 {
 			l.Made = append(l.Made, text(dir))
