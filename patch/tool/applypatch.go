@@ -2,10 +2,12 @@ package tool
 
 import (
 	"bytes"
-	"context"
+	"fmt"
 
-	"github.com/patchkit/patchkit/internal/quote"
+	"github.com/patchkit/patchkit/edits"
 	"github.com/patchkit/patchkit/patch"
+	"github.com/patchkit/patchkit/patch/tool/internal/call"
+	"github.com/patchkit/patchkit/patch/tool/internal/schema"
 )
 
 const hunkRules = `Each line of a hunk starts with a space (unchanged), "-" (removed) or "+" (added). ` +
@@ -15,7 +17,9 @@ const hunkRules = `Each line of a hunk starts with a space (unchanged), "-" (rem
 // ApplyPatch returns the tool "apply_patch", which takes a "*** Begin Patch"
 // envelope as {"input"}, or bare, as a freeform tool sends it. Paths under the
 // root may be absolute. Success has the wording that Codex's models expect.
-func (k *Kit) ApplyPatch() Tool {
+func (k *Kit) ApplyPatch() Tool { return k.desk.applyPatch() }
+
+func (d *desk) applyPatch() Tool {
 	const description = `Edit, add, delete or move files with one patch, which is written whole or not at all. Its form:
 
 *** Begin Patch
@@ -31,66 +35,85 @@ func (k *Kit) ApplyPatch() Tool {
 *** End Patch
 
 Use only the sections that you need; "*** Move to" is optional. Each hunk starts with a line "@@". ` + hunkRules +
-		`Paths are relative to the project root. A refusal shows the file's real lines: correct the patch and send all of it again.`
-	apply := func(ctx context.Context, envelope string) *Result {
-		return inCodexWords(k.applyText(ctx, envelope, patch.Codex, k.absolute()))
+		`Paths are relative to the project root. ` + afterRefusal
+	parse := func(envelope string) (*call.Call, error) {
+		return forCodex(d.parse(envelope, patch.Options{Format: patch.Codex}))
 	}
-	t := newTool("apply_patch", description, object(text("input", `The patch, from "*** Begin Patch" to "*** End Patch".`)), k.maxBytes,
-		func(ctx context.Context, c call) *Result { return apply(ctx, c.text("input")) })
-	asJSON := t.Call
-	t.Call = func(ctx context.Context, arguments []byte) *Result {
-		if isBareEnvelope(arguments) && !exceeds(arguments, k.maxBytes) {
-			return apply(ctx, string(arguments))
-		}
-		return asJSON(ctx, arguments)
-	}
-	return t
+	return d.newTool(toolSpec{
+		name: "apply_patch", description: description,
+		arguments: schema.Object(schema.String("input", `The patch, from "*** Begin Patch" to "*** End Patch".`)),
+		bare: func(arguments []byte) (*call.Call, error) {
+			if !isBareEnvelope(arguments) {
+				return nil, nil
+			}
+			return parse(string(arguments))
+		},
+		changes: func(v schema.Value) (*call.Call, error) { return parse(v.Text("input")) },
+	})
 }
 
 func isBareEnvelope(arguments []byte) bool {
 	return bytes.Contains(arguments, []byte("*** Begin Patch")) && !bytes.ContainsAny(bytes.TrimSpace(arguments)[:1], `{["`)
 }
 
+// forCodex gives a call what Codex's models expect.
+func forCodex(c *call.Call, err error) (*call.Call, error) {
+	if err != nil {
+		return nil, err
+	}
+	c.Absolute, c.Wording = true, call.Codex
+	return c, nil
+}
+
 // PatchOperation returns the tool "patch_operation", which takes the operation of
 // an apply_patch_call in OpenAI's Responses API: {"type", "path", "diff", "move_to"}.
 // Otherwise it is like [Kit.ApplyPatch].
-func (k *Kit) PatchOperation() Tool {
+func (k *Kit) PatchOperation() Tool { return k.desk.patchOperation() }
+
+func (d *desk) patchOperation() Tool {
 	const description = `Create, update or delete one file. For create_file, diff is the file's lines, each after a "+". ` +
-		`For update_file, diff is hunks with no file header, each starting with a line "@@". ` + hunkRules +
-		`A refusal writes nothing and shows the file's real lines: correct the call and send it again.`
-	arguments := object(
-		text("type", "What to do.", "create_file", "update_file", "delete_file"),
-		text("path", "The file, relative to the project root."),
-		optional(text("diff", "The new lines or the hunks. Null for delete_file.")),
-		optional(text("move_to", "For update_file, a new path for the file. Otherwise null.")),
-	)
-	return newTool("patch_operation", description, arguments, k.maxBytes, func(ctx context.Context, c call) *Result {
-		return inCodexWords(k.applyText(ctx, string(c.raw), patch.Edits, k.absolute()))
+		`For update_file, diff is hunks with no file header, each starting with a line "@@". ` + hunkRules + afterRefusal
+	return d.newTool(toolSpec{
+		name: "patch_operation", description: description,
+		arguments: schema.Object(
+			schema.String("type", "What to do.", "create_file", "update_file", "delete_file"),
+			schema.String("path", "The file, relative to the project root."),
+			schema.Optional(schema.String("diff", "The new lines or the hunks. Null for delete_file.")),
+			schema.Optional(schema.String("move_to", "For update_file, a new path for the file. Otherwise null.")),
+		),
+		changes: func(v schema.Value) (*call.Call, error) {
+			e, err := operation(v)
+			if err != nil {
+				return nil, err
+			}
+			return forCodex(callOf(e))
+		},
 	})
 }
 
-func inCodexWords(r *Result) *Result {
-	if !r.OK {
-		return r
+// operation returns the edit that an operation stands for. An empty string counts
+// as null where a key does not apply: under a strict schema, models send either.
+func operation(v schema.Value) (edits.Edit, error) {
+	kind, path, diff, moveTo := v.Text("type"), v.Text("path"), v.Text("diff"), v.Text("move_to")
+	switch {
+	case kind != "update_file" && moveTo != "":
+		return nil, strayKey(path, kind, "move_to")
+	case kind == "delete_file" && diff != "":
+		return nil, strayKey(path, kind, "diff")
+	case kind == "delete_file":
+		return codexDeleteFile(path), nil
+	case !v.Has("diff") && moveTo == "":
+		return nil, missingKey(path, kind, "diff")
+	case kind == "create_file":
+		return codexCreateFile(path, diff)
 	}
-	var lines []string
-	for _, letter := range []string{"A", "M", "D"} {
-		for _, f := range r.Files {
-			if f.Action.letter() == letter {
-				lines = append(lines, letter+" "+quote.Path(f.Path))
-			}
-		}
-	}
-	r.Message = withNotes("Success. Updated the following files:\n"+bounded(lines, "files"), r.Notes) + "\n"
-	return r
+	return codexUpdateFile(path, moveTo, diff)
 }
 
-func (a Action) letter() string {
-	switch a {
-	case Created:
-		return "A"
-	case Deleted:
-		return "D"
-	}
-	return "M"
+func strayKey(path, command, key string) error {
+	return refusal(edits.Syntax, path, fmt.Sprintf("The command %s does not take %q. Leave it out, or set it to null.", command, key))
+}
+
+func missingKey(path, command, key string) error {
+	return refusal(edits.Syntax, path, fmt.Sprintf("The command %s needs %q, which is missing or null.", command, key))
 }

@@ -6,10 +6,36 @@ import (
 	"github.com/patchkit/patchkit/diffgen"
 	"github.com/patchkit/patchkit/edits"
 	"github.com/patchkit/patchkit/internal/quote"
+	"github.com/patchkit/patchkit/patch/tool/internal/linemap"
 )
 
 func changedLines(c edits.Change) []diffgen.Hunk {
 	return diffgen.Hunks(c, &diffgen.Options{Context: -1})
+}
+
+// hunksOf returns the changed lines of each file of a plan, by the path that it starts from.
+func hunksOf(plan *edits.Plan) map[string][]linemap.Hunk {
+	hunks := map[string][]linemap.Hunk{}
+	for _, c := range plan.Changes() {
+		hunks[c.Before.Path] = hunksOfChange(c)
+	}
+	return hunks
+}
+
+func hunksOfChange(c edits.Change) (hunks []linemap.Hunk) {
+	span := func(start, count int) linemap.Range { return linemap.Range{Start: start, End: start + count} }
+	if !c.Before.Exists || !c.After.Exists {
+		// Counting is enough, and spares a list of all the file's lines.
+		added, removed := diffgen.Stat(c)
+		if added+removed == 0 {
+			return nil
+		}
+		return []linemap.Hunk{{Old: span(1, removed), New: span(1, added)}}
+	}
+	for _, h := range changedLines(c) {
+		hunks = append(hunks, linemap.Hunk{Old: span(h.OldStart, h.OldCount), New: span(h.NewStart, h.NewCount)})
+	}
+	return hunks
 }
 
 // sameFiles reports whether two plans were made from the same files.
@@ -56,20 +82,55 @@ func movedTo(hunks []diffgen.Hunk, from, to int) bool {
 	return h.NewStart <= to && to <= newEnd
 }
 
+// byPath returns a plan's changes by the paths that they start from.
+func byPath(plan *edits.Plan) map[string]edits.Change {
+	changes := map[string]edits.Change{}
+	for _, c := range plan.Changes() {
+		changes[c.Before.Path] = c
+	}
+	return changes
+}
+
+// isAmended reports whether the user approved a change that is not just a part of
+// the one that was sent, which is the zero Change if none was.
+func isAmended(sent, approved edits.Change) bool {
+	switch {
+	case sent.After.Data == approved.After.Data && sent.After.Exists == approved.After.Exists:
+		return sent.Before.Path == ""
+	case !sent.Before.Exists || !sent.After.Exists || !approved.After.Exists:
+		return true
+	}
+	parts := map[int][]edits.Line{}
+	for _, h := range changedLines(sent) {
+		parts[h.OldStart] = h.Lines
+	}
+	return slices.ContainsFunc(changedLines(approved), func(h diffgen.Hunk) bool { return !slices.Equal(parts[h.OldStart], h.Lines) })
+}
+
+// asSent returns an amended change with the content that the model expects of it.
+func asSent(sent, approved edits.Change) edits.Change {
+	expected := sent.After
+	if sent.Before.Path == "" {
+		expected = approved.Before
+	}
+	approved.After.Data, approved.Spans = expected.Data, nil
+	return approved
+}
+
 // leftOut tells the model what it proposed and was not approved.
 func leftOut(proposed, approved *edits.Plan) (notes []string) {
-	kept := map[string]edits.File{}
-	for _, c := range approved.Changes() {
-		kept[c.Before.Path] = c.After
+	if proposed == approved {
+		return nil
 	}
+	kept := byPath(approved)
 	for _, c := range proposed.Changes() {
 		name := quote.Path(c.Before.Path)
-		switch after, ok := kept[c.Before.Path]; {
+		switch part, ok := kept[c.Before.Path]; {
 		case !ok:
 			notes = append(notes, "The user left out your change to "+name+". Do not send it again unless asked.")
-		case after != c.After:
+		case part.After != c.After && !isAmended(c, part):
 			notes = append(notes, "The user left out this part of your change to "+name+". Do not send it again unless asked.\n"+
-				quote.Clip(missingPart(after, c), 1500))
+				quote.Clip(missingPart(part.After, c), 1500))
 		}
 	}
 	return notes

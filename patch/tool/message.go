@@ -6,18 +6,26 @@ import (
 
 	"github.com/patchkit/patchkit/edits"
 	"github.com/patchkit/patchkit/internal/quote"
+	"github.com/patchkit/patchkit/patch/tool/internal/call"
 )
 
 // maxList bounds, in bytes, each of a message's two lists: files and notes.
 const maxList = 7000
 
-func describe(files []File) string {
+// describe says what was done to each file.
+func describe(files []File, wording call.Wording) string {
+	if wording == call.Codex {
+		return inCodexWords(files)
+	}
 	if len(files) == 0 {
 		return "No file was changed."
 	}
 	lines := make([]string, len(files))
 	for i, f := range files {
 		lines[i] = f.sentence()
+		if wording == call.WithBackups && f.Backup != "" {
+			lines[i] += " Backup: " + quote.Path(f.Backup)
+		}
 	}
 	return bounded(lines, "files")
 }
@@ -37,10 +45,30 @@ func (f File) sentence() string {
 	if f.Added+f.Removed > 0 {
 		s += fmt.Sprintf(" (+%d -%d)", f.Added, f.Removed)
 	}
-	if f.Backup != "" {
-		return s + ". Backup: " + quote.Path(f.Backup)
-	}
 	return s + "."
+}
+
+// inCodexWords is the report of a success that Codex's models expect.
+func inCodexWords(files []File) string {
+	var lines []string
+	for _, letter := range []string{"A", "M", "D"} {
+		for _, f := range files {
+			if f.Action.letter() == letter {
+				lines = append(lines, letter+" "+quote.Path(f.Path))
+			}
+		}
+	}
+	return "Success. Updated the following files:\n" + bounded(lines, "files")
+}
+
+func (a Action) letter() string {
+	switch a {
+	case Created:
+		return "A"
+	case Deleted:
+		return "D"
+	}
+	return "M"
 }
 
 // places reads " at line 3" or " at lines 3, 7-9".
@@ -73,7 +101,8 @@ func notesOf(c edits.Change) []string {
 	name := quote.Path(c.After.Path)
 	notes := make([]string, len(c.Notes))
 	for i, note := range c.Notes {
-		if notes[i] = note; !strings.Contains(note, name) {
+		notes[i] = note
+		if !strings.Contains(note, name) {
 			notes[i] = name + ": " + note
 		}
 	}
@@ -88,14 +117,15 @@ func withNotes(text string, notes []string) string {
 	for i, note := range notes {
 		lines[i] = "Note: " + strings.TrimSuffix(note, "\n")
 	}
-	return text + "\n" + bounded(lines, "notes")
+	return strings.TrimSuffix(text, "\n") + "\n" + bounded(lines, "notes")
 }
 
 // bounded joins as many lines as fit in maxList, and counts the rest.
 func bounded(lines []string, noun string) string {
 	size := 0
 	for i, line := range lines {
-		if size += len(line) + 1; size > maxList && i > 0 {
+		size += len(line) + 1
+		if size > maxList && i > 0 {
 			return strings.Join(lines[:i], "\n") + fmt.Sprintf("\nMore %s, not shown: %d.", noun, len(lines)-i)
 		}
 	}

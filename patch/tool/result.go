@@ -2,14 +2,14 @@ package tool
 
 import (
 	"errors"
-	"slices"
 
-	"github.com/patchkit/patchkit/diffgen"
 	"github.com/patchkit/patchkit/edits"
 	"github.com/patchkit/patchkit/fsguard"
+	"github.com/patchkit/patchkit/patch/tool/internal/call"
+	"github.com/patchkit/patchkit/patch/tool/internal/linemap"
 )
 
-// A Result is the outcome of a call. In JSON its lists are never null.
+// A Result is the outcome of a call. In JSON no list is null.
 type Result struct {
 	OK bool `json:"ok"`
 	// Message is the whole answer for the model. Its wording is not stable.
@@ -21,6 +21,10 @@ type Result struct {
 	Files    []File           `json:"files"`
 	Notes    []string         `json:"notes"`
 	Refusals []*edits.Refusal `json:"refusals"`
+	// Numbers has, in a session, the number of each refusal, for [Session.Correct].
+	Numbers []int `json:"numbers,omitempty"`
+	// Plan is what was written, with each file before and after, or nil.
+	Plan *edits.Plan `json:"-"`
 	// Err is nil if OK. With no Refusals it is a fault for the host to see to,
 	// such as a full disk or a cancelled context, and Message does not quote it.
 	Err error `json:"-"`
@@ -61,26 +65,26 @@ type Range struct {
 // Report makes a result of what a write returned, for a host that commits,
 // streams or undoes by itself. Either argument may be nil.
 func Report(done *fsguard.Result, err error) *Result {
-	r := &Result{OK: err == nil, Err: err, Files: []File{}, Notes: []string{}, Refusals: []*edits.Refusal{}}
-	if done != nil {
-		r.ID, r.Diff = done.ID, diffgen.Unified(done.Written, nil)
-		for _, c := range done.Written.Changes() {
-			r.Files = append(r.Files, fileOf(c, done.Backups[c.Before.Path]))
-			r.Notes = append(r.Notes, notesOf(c)...)
-		}
-		r.Notes = append(r.Notes, done.Notes...)
-	}
-	outcome := "The call failed for a reason outside its arguments. Tell the user, and read the files before you try again."
-	if refused := asRefusals(err); refused != nil {
-		r.Refusals, outcome = slices.Concat(r.Refusals, refused.Refusals), refused.Error()
-	} else if err == nil {
-		outcome = describe(r.Files)
-	}
-	r.Message = withNotes(outcome, r.Notes)
-	return r
+	return outcome{done: done, err: err}.result(call.Plain, true)
 }
 
+// Truncated is the answer to a tool call in a reply that hit the model's token
+// limit. Send it in place of running the call: some SDKs hand over such a call with
+// its arguments emptied or closed, so that no tool could tell that it was cut.
+func Truncated() *Result {
+	return Report(nil, refusal(edits.Truncated, "",
+		"Your reply hit its length limit before this call was complete, so the call was not run. Use several smaller calls: fewer edits in each, or a long file in parts."))
+}
+
+func refusal(kind edits.Kind, path, message string) error {
+	return &edits.Error{Refusals: []*edits.Refusal{{Kind: kind, Path: path, Message: message}}}
+}
+
+// asRefusals returns err as refusals, or nil if it is for the host.
 func asRefusals(err error) *edits.Error {
+	if isApproverFault(err) {
+		return nil
+	}
 	if all, ok := errors.AsType[*edits.Error](err); ok && len(all.Refusals) > 0 {
 		return all
 	}
@@ -90,25 +94,21 @@ func asRefusals(err error) *edits.Error {
 	return nil
 }
 
-func fileOf(c edits.Change, backup string) File {
+func fileOf(c edits.Change, hunks []linemap.Hunk, backup string) File {
 	f := File{Path: c.After.Path, Action: Edited, Lines: []Range{}, Backup: backup}
 	switch {
 	case !c.After.Exists:
 		f.Action = Deleted
-		_, f.Removed = diffgen.Stat(c)
-		return f
 	case !c.Before.Exists:
 		f.Action = Created
-		if f.Added, _ = diffgen.Stat(c); f.Added > 0 {
-			f.Lines = []Range{{1, f.Added}}
-		}
-		return f
 	case c.Before.Path != c.After.Path:
 		f.Action, f.From = Renamed, c.Before.Path
 	}
-	for _, h := range changedLines(c) {
-		f.Lines = append(f.Lines, Range{h.NewStart, h.NewCount})
-		f.Added, f.Removed = f.Added+h.NewCount, f.Removed+h.OldCount
+	for _, h := range hunks {
+		f.Added, f.Removed = f.Added+h.New.Len(), f.Removed+h.Old.Len()
+		if c.After.Exists {
+			f.Lines = append(f.Lines, Range{h.New.Start, h.New.Len()})
+		}
 	}
 	return f
 }

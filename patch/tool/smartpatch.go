@@ -8,6 +8,8 @@ import (
 	"github.com/patchkit/patchkit/internal/pathname"
 	"github.com/patchkit/patchkit/internal/quote"
 	"github.com/patchkit/patchkit/patch"
+	"github.com/patchkit/patchkit/patch/tool/internal/call"
+	"github.com/patchkit/patchkit/patch/tool/internal/schema"
 )
 
 const smartDescription = `Change lines of one existing file. It is backed up first, and the result names the backup. The form of patchText:
@@ -23,21 +25,29 @@ const smartDescription = `Change lines of one existing file. It is backed up fir
 There is exactly one section, and its path is relativePath. Each hunk starts with a line "@@", has no line numbers, and changes something. ` + hunkRules +
 	`An unchanged empty line is one space. This tool cannot add, delete or move a file. A refusal writes nothing and says what to correct.`
 
-func patchText() *schema {
-	return text("patchText", `The patch, from "*** Begin Patch" to "*** End Patch".`)
+func patchText() *schema.Schema {
+	return schema.String("patchText", `The patch, from "*** Begin Patch" to "*** End Patch".`)
 }
 
 // SmartPatch returns the tool "smart_patch", which updates one file with a
 // [patch.SmartPatch] envelope: {"relativePath", "patchText"}.
-func (k *Kit) SmartPatch() Tool {
-	arguments := object(text("relativePath", "The file, relative to the project root."), patchText())
-	return newTool("smart_patch", smartDescription, arguments, k.maxBytes, func(ctx context.Context, c call) *Result {
-		list, err := k.parse(c.text("patchText"), patch.SmartPatch, c.text("relativePath"))
-		if err != nil {
-			return Report(nil, err)
-		}
-		return k.Apply(ctx, list)
+func (k *Kit) SmartPatch() Tool { return k.desk.smartPatch() }
+
+func (d *desk) smartPatch() Tool {
+	return d.newTool(toolSpec{
+		name: "smart_patch", description: smartDescription,
+		arguments: schema.Object(schema.String("relativePath", "The file, relative to the project root."), patchText()),
+		changes:   d.smartCall,
 	})
+}
+
+func (d *desk) smartCall(v schema.Value) (*call.Call, error) {
+	c, err := d.parse(v.Text("patchText"), patch.Options{Format: patch.SmartPatch, Path: v.Text("relativePath")})
+	if err != nil {
+		return nil, err
+	}
+	c.Wording = call.WithBackups
+	return c, nil
 }
 
 // SmartPatchIn returns the tool "smart_patch_in", which is [Kit.SmartPatch] with
@@ -45,47 +55,84 @@ func (k *Kit) SmartPatch() Tool {
 // the kits. The innermost kit that holds the file guards it, and the paths of
 // the result count from that kit's folder. The limit on arguments is first's.
 func SmartPatchIn(first *Kit, more ...*Kit) Tool {
-	kits := slices.Concat([]*Kit{first}, more)
+	kits := kitList(slices.Concat([]*Kit{first}, more))
+	spec := toolSpec{
+		name: "smart_patch_in", description: smartDescription,
+		arguments: schema.Object(
+			schema.String("rootDirectory", "The folder that relativePath starts from: "+kits.allowed()),
+			schema.String("relativePath", "The file, relative to rootDirectory."),
+			patchText(),
+		),
+		answers: func(ctx context.Context, v schema.Value) *Result {
+			k, c, err := kits.route(v)
+			if err != nil {
+				return Report(nil, err)
+			}
+			r := k.desk.run(ctx, c)
+			if _, within := innermost([]*Kit{k}, v.Text("rootDirectory")); within != "." {
+				r.Message += "\nThe paths above count from " + quote.Path(k.folder()) + `, not from "rootDirectory".`
+			}
+			return r
+		},
+	}
+	t := first.desk.newTool(spec)
+	t.rehearse = func(ctx context.Context, arguments []byte) (*edits.Plan, error) {
+		v, _, err := first.desk.decode(spec, arguments)
+		if err != nil {
+			return nil, err
+		}
+		k, c, err := kits.route(v)
+		if err != nil {
+			return nil, err
+		}
+		return k.desk.rehearse(ctx, c)
+	}
+	return t
+}
+
+type kitList []*Kit
+
+// allowed says what "rootDirectory" may be.
+func (kits kitList) allowed() string {
 	var names []string
 	for _, k := range kits {
 		names = append(names, k.folder())
 	}
-	allowed := "an absolute path at or under " + quote.List(names, 20)
-	arguments := object(
-		text("rootDirectory", "The folder that relativePath starts from: "+allowed),
-		text("relativePath", "The file, relative to rootDirectory."),
-		patchText(),
-	)
-	return newTool("smart_patch_in", smartDescription, arguments, first.maxBytes, func(ctx context.Context, c call) *Result {
-		dir, given := c.text("rootDirectory"), c.text("relativePath")
-		name, err := pathname.Clean(given)
-		if err != nil {
-			return refuse(edits.BadPath, given, `"relativePath" `+err.Error()+`. Give the file's path from "rootDirectory".`)
-		}
-		holder, _ := innermost(kits, dir)
-		k, inKit := innermost(kits, dir+"/"+name)
-		if holder == nil || k == nil {
-			return refuse(edits.BadPath, given, `"rootDirectory" must be `+allowed+`, not "`+quote.Path(dir)+`".`)
-		}
-		list, err := k.parse(c.text("patchText"), patch.SmartPatch, given)
-		if err != nil {
-			return Report(nil, err)
-		}
-		for i, e := range list {
-			if update, ok := e.(edits.Update); ok {
-				update.Path = inKit
-				list[i] = update
-			}
-		}
-		r := k.Apply(ctx, list)
-		if inKit != name {
-			r.Message += "\nThe paths above count from " + quote.Path(k.folder()) + `, not from "rootDirectory".`
-		}
-		return r
-	})
+	return "an absolute path at or under " + quote.List(names, 20)
 }
 
-func (k *Kit) folder() string { return k.root.Paths()[0] }
+// route returns the kit that guards the file, and the call with that kit's path for it.
+func (kits kitList) route(v schema.Value) (*Kit, *call.Call, error) {
+	dir, given := v.Text("rootDirectory"), v.Text("relativePath")
+	name, err := pathname.Clean(given)
+	if err != nil {
+		return nil, nil, refusal(edits.BadPath, given, `"relativePath" `+err.Error()+`. Give the file's path from "rootDirectory".`)
+	}
+	holder, _ := innermost(kits, dir)
+	k, inKit := innermost(kits, dir+"/"+name)
+	if holder == nil || k == nil {
+		return nil, nil, refusal(edits.BadPath, given, `"rootDirectory" must be `+kits.allowed()+`, not "`+quote.Path(dir)+`".`)
+	}
+	c, err := k.desk.smartCall(v)
+	if err != nil {
+		return nil, nil, err
+	}
+	for i, it := range c.Items {
+		if update, ok := it.Edit.(edits.Update); ok {
+			update.Path = inKit
+			c.Items[i].Edit = update
+		}
+	}
+	return k, c, nil
+}
+
+// folder returns the kit's absolute path. A workspace may have none.
+func (k *Kit) folder() string {
+	if paths := k.Root().Paths(); len(paths) > 0 {
+		return paths[0]
+	}
+	return ""
+}
 
 // innermost returns the kit with the deepest folder that holds the absolute path
 // name, or nil, and the path within it. It goes by the text alone. Links are for
@@ -95,7 +142,7 @@ func innermost(kits []*Kit, name string) (found *Kit, within string) {
 		return nil, "" // relative
 	}
 	for _, k := range kits {
-		rest, err := pathname.Clean(name, k.root.Paths()...)
+		rest, err := pathname.Clean(name, k.Root().Paths()...)
 		if err == nil && (found == nil || len(rest) < len(within)) {
 			found, within = k, rest
 		}

@@ -4,60 +4,146 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	"github.com/patchkit/patchkit/edits"
-	"github.com/patchkit/patchkit/patch"
+	"github.com/patchkit/patchkit/internal/quote"
+	"github.com/patchkit/patchkit/patch/tool/internal/call"
+	"github.com/patchkit/patchkit/patch/tool/internal/schema"
 )
 
 // A Tool is a function for a model to call. The host may change its Name and Description.
 type Tool struct {
 	Name, Description string
 	// Schema is the JSON Schema of the arguments. As strict function calling
-	// demands, it requires every key, and the optional ones may be null.
+	// demands, it requires every key, and the optional ones may be null. For an API
+	// that takes no such schema, see [Tool.PlainSchema].
 	Schema json.RawMessage
 	// Call runs the tool on the arguments as the model sent them. Optional keys
 	// may also be left out. The result is never nil.
 	Call func(ctx context.Context, arguments []byte) *Result
+	// ReadOnly says that the tool changes nothing, so that a host need not ask about it.
+	ReadOnly bool
+
+	// The rest is not set in a tool that the host made.
+	kind      string // the original Name
+	desk      *desk
+	arguments *schema.Schema
+	// rehearse resolves whole arguments as Call would, and stops there. The plan is
+	// nil if the call changes no file, or if only the real call can judge it.
+	rehearse func(ctx context.Context, arguments []byte) (*edits.Plan, error)
 }
 
-// A call is arguments that fit their schema.
-type call struct {
-	raw []byte
-	members
+// PlainSchema returns the schema with no lists of types and no
+// "additionalProperties", as Gemini's "parameters" wants it. Optional keys are
+// then not required. For a tool that this package did not make, it is Schema.
+func (t Tool) PlainSchema() json.RawMessage {
+	if t.arguments == nil {
+		return t.Schema
+	}
+	return t.arguments.Plain()
 }
 
-// newTool makes a tool whose handler sees only arguments that fit s.
-func newTool(name, description string, s *schema, maxBytes int64, handle func(context.Context, call) *Result) Tool {
+// Parameters returns the two parts of [Tool.PlainSchema], for an SDK that takes them apart.
+func (t Tool) Parameters() (properties map[string]any, required []string) {
+	parts := struct {
+		Properties map[string]any
+		Required   []string
+	}{map[string]any{}, []string{}}
+	_ = json.Unmarshal(t.PlainSchema(), &parts) // What is no object's schema has no parameters.
+	return parts.Properties, parts.Required
+}
+
+// A Set is the tools that one model has.
+type Set []Tool
+
+// Call runs the tool with that name. If there is none, the result is a refusal
+// that lists the names.
+func (s Set) Call(ctx context.Context, name string, arguments []byte) *Result {
+	if i := s.index(name); i >= 0 {
+		return s[i].Call(ctx, arguments)
+	}
+	return Report(nil, refusal(edits.Syntax, "", fmt.Sprintf("There is no tool %q. The tools are: %s.", quote.Line(name, 80), s.names())))
+}
+
+func (s Set) index(name string) int {
+	return slices.IndexFunc(s, func(t Tool) bool { return t.Name == name })
+}
+
+func (s Set) names() string {
+	names := make([]string, len(s))
+	for i, t := range s {
+		names[i] = t.Name
+	}
+	return quote.List(names, 100)
+}
+
+// A toolSpec is what sets one tool apart from the others.
+type toolSpec struct {
+	name, description string
+	arguments         *schema.Schema
+	// bare, if set, reads arguments that are not JSON. It returns nil for those that are.
+	bare func(arguments []byte) (*call.Call, error)
+	// changes turns arguments into a call that changes files.
+	changes func(schema.Value) (*call.Call, error)
+	// answers handles the arguments for which changes is nil, or returns nil.
+	answers func(context.Context, schema.Value) *Result
+}
+
+func (d *desk) newTool(spec toolSpec) Tool {
 	return Tool{
-		Name: name, Description: description, Schema: s.appendJSON(nil),
+		Name: spec.name, Description: spec.description, Schema: spec.arguments.Strict(),
+		kind: spec.name, desk: d, arguments: spec.arguments,
 		Call: func(ctx context.Context, arguments []byte) *Result {
-			if exceeds(arguments, maxBytes) {
-				return refuse(edits.TooLarge, "", fmt.Sprintf("The arguments have more than %d bytes, which is the limit. Send the changes in smaller parts.", maxBytes))
+			v, c, err := d.decode(spec, arguments)
+			switch {
+			case err != nil:
+				return d.fail(err)
+			case c != nil:
+				return d.run(ctx, c)
 			}
-			m, err := s.decode(arguments)
-			if err != nil {
-				return Report(nil, err)
+			return spec.answers(ctx, v)
+		},
+		rehearse: func(ctx context.Context, arguments []byte) (*edits.Plan, error) {
+			_, c, err := d.decode(spec, arguments)
+			if c == nil {
+				return nil, err
 			}
-			return handle(ctx, call{arguments, m})
+			return d.rehearse(ctx, c)
 		},
 	}
 }
 
-func exceeds(arguments []byte, limit int64) bool { return limit > 0 && int64(len(arguments)) > limit }
-
-// parse reads text that has passed the limit on arguments.
-func (k *Kit) parse(text string, format patch.Format, path string) ([]edits.Edit, error) {
-	return patch.Parse(text, &patch.Options{Format: format, Path: path, MaxBytes: -1, MaxEdits: k.edits.MaxEdits})
-}
-
-func (k *Kit) applyText(ctx context.Context, text string, format patch.Format, o *edits.Options) *Result {
-	list, err := k.parse(text, format, "")
-	if err != nil {
-		return Report(nil, err)
+// decode reads a tool's arguments. The call is nil if they change no file.
+func (d *desk) decode(spec toolSpec, arguments []byte) (v schema.Value, c *call.Call, err error) {
+	if d.MaxBytes > 0 && int64(len(arguments)) > d.MaxBytes {
+		return v, nil, refusal(edits.TooLarge, "", fmt.Sprintf("The arguments have more than %d bytes, which is the limit. Send the changes in smaller parts.", d.MaxBytes))
 	}
-	return k.apply(ctx, list, o)
+	if spec.bare != nil {
+		c, err = spec.bare(arguments)
+	}
+	if c == nil && err == nil {
+		v, err = spec.arguments.Decode(arguments)
+		if err == nil && spec.changes != nil {
+			c, err = spec.changes(v)
+		}
+	}
+	if refused := asRefusals(err); refused != nil {
+		return v, nil, refused
+	}
+	if c != nil {
+		c.Input = len(arguments)
+	}
+	return v, c, err
 }
 
-func refuse(kind edits.Kind, path, message string) *Result {
-	return Report(nil, refusal(kind, path, message))
+// callOf returns a call of edits that a tool built, once the names of the files
+// that they make have passed as a parser's would.
+func callOf(list ...edits.Edit) (*call.Call, error) {
+	for _, e := range list {
+		if err := newnameCheck(e); err != nil {
+			return nil, err
+		}
+	}
+	return call.Of(list...), nil
 }

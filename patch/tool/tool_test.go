@@ -50,7 +50,7 @@ func TestCalls(t *testing.T) {
 		refusal   edits.Kind
 		says      string
 	}{
-		{"edit", edit, `{"edits": [{"path": "f.txt", "old_text": "a", "new_text": "b"}]}`, changed, "", "Edited f.txt at line 1 (+1 -1). Backup: .patchkit/"},
+		{"edit", edit, `{"edits": [{"path": "f.txt", "old_text": "a", "new_text": "b"}]}`, changed, "", "Edited f.txt at line 1 (+1 -1)."},
 		{"count", edit, `{"edits": [{"path": "twice.txt", "old_text": "x", "new_text": "y", "count": 2, "line": null}]}`, tree{"twice.txt": "y\ny\n"}, "", "lines 1-2"},
 		{"a note", edit, `{"edits": [{"path": "f.txt", "old_text": "a", "new_text": "b", "line": 9}]}`, changed, "", "\nNote: Edit 1 (f.txt): named line 9"},
 		{"a pair of surrogates", edit, `{"edits": [{"path": "f.txt", "old_text": "a", "new_text": "\ud83d\ude00\\ud83d"}]}`, tree{"f.txt": "😀\\ud83d\n"}, "", ""},

@@ -1,17 +1,15 @@
 package tool
 
 import (
-	"context"
-	"encoding/json"
 	"fmt"
 	"io/fs"
 	"path"
 	"strings"
 
 	"github.com/patchkit/patchkit/edits"
-	"github.com/patchkit/patchkit/internal/align"
-	"github.com/patchkit/patchkit/internal/pathname"
 	"github.com/patchkit/patchkit/internal/quote"
+	"github.com/patchkit/patchkit/patch/tool/internal/linemap"
+	"github.com/patchkit/patchkit/patch/tool/internal/page"
 )
 
 // Sizes of a view, in bytes. They keep one call from filling a model's context.
@@ -20,57 +18,29 @@ const (
 	maxViewLine = 8 << 10
 )
 
-func (k *Kit) view(ctx context.Context, c call) *Result {
-	shown, err := k.show(ctx, c)
-	r := Report(nil, err)
-	if refused := asRefusals(err); refused != nil {
-		// The usual text speaks of writing, and of sending the edits again.
-		r.Message = refused.Refusals[0].Message
-	} else if err == nil {
-		r.Message = shown
-	}
-	return r
-}
-
-func (k *Kit) show(ctx context.Context, c call) (string, error) {
-	if ctx.Err() != nil {
-		return "", ctx.Err()
-	}
-	name, fsys, o := c.text("path"), k.root.FS(), k.absolute()
-	if clean, err := pathname.Clean(name, o.Roots...); err == nil {
-		if info, err := fs.Stat(fsys, clean); err == nil && info.IsDir() {
-			return listFolder(fsys, clean)
-		}
-	}
-	content, err := edits.Read(edits.FS(fsys), name, o)
-	if err != nil {
+// view returns the text editor's view of a span of lines. They are as in the file,
+// unescaped, since the model will copy from them.
+func (f *shownFile) view(span []int) (string, error) {
+	if _, err := f.load(); err != nil {
 		return "", err
 	}
-	if content == "" {
+	total := f.content.Lines
+	if total == 0 {
 		return "The file is empty.", nil
 	}
-	total := align.CountLines(content)
-	span := []float64{1, -1}
-	if raw := c.members["view_range"]; raw != nil {
-		_ = json.Unmarshal(raw, &span) // the schema has vouched for it
+	if !isViewRange(span, total) {
+		return "", refusal(edits.Syntax, f.given, fmt.Sprintf(
+			`%s: "view_range" must be a first and a last line, in order, within [1, %d]. A last line of -1 is the end.`, quote.Path(f.given), total))
 	}
-	if len(span) != 2 || span[0] < 1 || span[0] > float64(total) || span[1] < span[0] && span[1] != -1 {
-		return "", refusal(edits.Syntax, name, fmt.Sprintf(
-			`%s: "view_range" must be a first and a last line, in order, within [1, %d]. A last line of -1 is the end.`, quote.Path(name), total))
+	first, last := span[0], min(span[1], total)
+	if last == -1 {
+		last = total
 	}
-	last := total
-	if span[1] != -1 && span[1] < float64(total) {
-		last = int(span[1])
-	}
-	return numbered(content, int(span[0]), last), nil
-}
-
-// numbered returns lines as they are, unescaped, since the model will copy from them.
-func numbered(content string, first, last int) string {
 	var b strings.Builder
 	n := 0
-	for line := range strings.Lines(content) {
-		if n++; n < first {
+	for line := range strings.Lines(f.content.Text) {
+		n++
+		if n < first {
 			continue
 		}
 		if n > last {
@@ -82,11 +52,18 @@ func numbered(content string, first, last int) string {
 		}
 		line = strings.TrimSuffix(line, "\n")
 		if len(line) > maxViewLine {
+			f.parts = append(f.parts, page.Part{Line: n, From: 1, To: maxViewLine - len("…"), Length: len(line)})
 			line = fmt.Sprintf("%s [cut: the line has %d bytes]", quote.Clip(line, maxViewLine), len(line))
+		} else {
+			f.lines = append(f.lines, linemap.Line(n))
 		}
 		fmt.Fprintf(&b, "%6d\t%s\n", n, line)
 	}
-	return b.String()
+	return b.String(), nil
+}
+
+func isViewRange(span []int, total int) bool {
+	return len(span) == 2 && 1 <= span[0] && span[0] <= total && (span[0] <= span[1] || span[1] == -1)
 }
 
 // listFolder lists dir two levels deep. It does not enter hidden folders, or links.

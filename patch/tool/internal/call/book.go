@@ -1,0 +1,264 @@
+package call
+
+import (
+	"fmt"
+	"hash/maphash"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/patchkit/patchkit/edits"
+	"github.com/patchkit/patchkit/patch/tool/internal/memory"
+)
+
+const (
+	// maxKept is how many refused calls can be amended.
+	maxKept = 8
+	// maxOrigins bounds the line numbers of the last refused call that are remembered.
+	maxOrigins = 1000
+)
+
+// A Book numbers refusals, and keeps the last few refused calls within a bound on
+// bytes. It is safe for concurrent use.
+type Book struct {
+	seed  maphash.Seed
+	limit int
+
+	mu      sync.Mutex
+	numbers int // how many were given out
+	kept    []*Refused
+	// origins are those of the last refused call, by the fingerprints of its parts.
+	// A refusal may show a newer version of a file, yet a model that then sends a
+	// part again unchanged still means the line that it meant before.
+	origins map[uint64]Origin
+}
+
+// A Refused is a call with the reasons why it did not land.
+type Refused struct {
+	Call     *Call
+	Refusals []*edits.Refusal
+	// Paths has, for each item, the resolved path of the file that it leaves.
+	Paths []string
+	// At is the moment in whose versions the refusals' line numbers count.
+	At memory.Stamp
+
+	first int // the number of Refusals[0]
+	size  int
+}
+
+// NewBook returns a book that holds about limit bytes at most.
+func NewBook(limit int) *Book { return &Book{seed: maphash.MakeSeed(), limit: limit} }
+
+// Begin starts a call at a moment, and gives an origin to each item that has none.
+func (b *Book) Begin(c *Call, now memory.Stamp) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	c.Started = now
+	for i := range c.Items {
+		it := &c.Items[i]
+		if it.Origins != nil {
+			continue
+		}
+		it.Origins = slices.Repeat([]Origin{{At: now}}, it.parts())
+		if len(b.origins) == 0 {
+			continue
+		}
+		for part := range it.numbered() {
+			if origin, ok := b.origins[b.fingerprint(*it, part)]; ok {
+				it.Origins[part] = origin
+			}
+		}
+	}
+}
+
+func (b *Book) fingerprint(it Item, part int) uint64 {
+	var h maphash.Hash
+	h.SetSeed(b.seed)
+	maphash.WriteComparable(&h, it.line(part))
+	for s := range it.texts(part) {
+		maphash.WriteComparable(&h, s)
+	}
+	return h.Sum64()
+}
+
+// Expect prepares for a refused call to be sent again.
+func (b *Book) Expect(r *Refused) {
+	origins := map[uint64]Origin{}
+	for _, it := range r.Call.Items {
+		for part := range it.numbered() {
+			if len(origins) < maxOrigins {
+				origins[b.fingerprint(it, part)] = it.Origins[part]
+			}
+		}
+	}
+	for _, refusal := range r.Refusals {
+		if refusal.Edit < 1 || refusal.Edit > len(r.Call.Items) {
+			continue
+		}
+		// The number of a refused part is to count in the lines that the refusal shows.
+		it := r.Call.Items[refusal.Edit-1]
+		delete(origins, b.fingerprint(it, max(refusal.Hunk-1, 0)))
+		for _, line := range refusal.Candidates {
+			if it.Lines != nil && len(origins) < maxOrigins {
+				origins[b.fingerprint(Item{Lines: it.Lines.movedTo(line)}, 0)] = Origin{At: r.At, Exact: true}
+			}
+		}
+	}
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.origins = origins
+}
+
+// Reread says that the model has read a file since the last refusal, so that
+// the numbers that it sends from now on are new.
+func (b *Book) Reread() {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.origins = nil
+}
+
+// Landed drops each kept call that shares a change with c. The model has sent
+// that call again, so amending it would make the change twice.
+func (b *Book) Landed(c *Call) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.origins = nil
+	if len(b.kept) == 0 {
+		return
+	}
+	landed := map[uint64]bool{}
+	for _, key := range b.changes(c) {
+		landed[key] = true
+	}
+	b.kept = slices.DeleteFunc(b.kept, func(r *Refused) bool {
+		return slices.ContainsFunc(b.changes(r.Call), func(key uint64) bool { return landed[key] })
+	})
+}
+
+// changes returns the fingerprints of the parts of c that change something.
+func (b *Book) changes(c *Call) (keys []uint64) {
+	for _, it := range c.Items {
+		for part := range it.parts() {
+			if hunks := it.hunks(); len(hunks) == 0 || !onlyNavigates(hunks[part]) {
+				keys = append(keys, b.fingerprint(it, part))
+			}
+		}
+	}
+	return keys
+}
+
+// Number gives out count numbers, and returns the first.
+func (b *Book) Number(count int) int {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.numbers += count
+	return b.numbers - count + 1
+}
+
+// Fits reports whether a call is small enough to keep, with room for its refusals.
+func (b *Book) Fits(c *Call) bool { return c.Size() <= b.limit/2 }
+
+// Keep makes a call amendable under the numbers from first on, and drops the
+// oldest to make room. It reports whether there was room.
+func (b *Book) Keep(r *Refused, first int) bool {
+	const perRefusal, perPath = 256, 16
+	r.first, r.size = first, r.Call.Size()+perPath*len(r.Paths)
+	for _, refusal := range r.Refusals {
+		r.size += perRefusal + len(refusal.Message) + 8*len(refusal.Candidates)
+		if refusal.Fix != nil {
+			r.size += len(refusal.Fix.Old) + len(refusal.Fix.New)
+		}
+	}
+	if r.size > b.limit {
+		return false
+	}
+	r.Refusals = detached(r.Refusals)
+	b.PutBack(r)
+	return true
+}
+
+// PutBack keeps a call again that [Book.Amend] took out.
+func (b *Book) PutBack(r *Refused) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.kept = append(b.kept, r)
+	for len(b.kept) > maxKept || b.size() > b.limit {
+		b.kept = slices.Delete(b.kept, 0, 1)
+	}
+}
+
+func (b *Book) size() (total int) {
+	for _, r := range b.kept {
+		total += r.size
+	}
+	return total
+}
+
+// Amend takes the call that the corrections are for out of the book, so that it
+// cannot land twice, and returns it both corrected and as it was. If a correction
+// is of no use, the error is a refusal and the book stays as it is.
+func (b *Book) Amend(corrections []Correction, rules Rules) (*Call, *Refused, error) {
+	if len(corrections) == 0 {
+		return nil, nil, &edits.Refusal{Kind: edits.NoChange, Message: "There are no changes. Send one for each refusal that you correct."}
+	}
+	refused, err := b.take(corrections[0].Number)
+	if err != nil {
+		return nil, nil, err
+	}
+	corrected, err := refused.correct(corrections, rules)
+	if err != nil {
+		b.PutBack(refused)
+		return nil, nil, err
+	}
+	return corrected, refused, nil
+}
+
+func (b *Book) take(number int) (*Refused, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	i := slices.IndexFunc(b.kept, func(r *Refused) bool { return r.refusal(number) != nil })
+	if i >= 0 {
+		r := b.kept[i]
+		b.kept = slices.Delete(b.kept, i, i+1)
+		return r, nil
+	}
+	message := fmt.Sprintf("Refusal %d cannot be amended: its call has landed, was amended since, or was not kept.", number)
+	if number < 1 || number > b.numbers {
+		message = fmt.Sprintf("No refusal has the number %d.", number)
+	}
+	if len(b.kept) > 0 {
+		message += " The last call that can be amended has " + b.kept[len(b.kept)-1].numberRange() + "."
+	}
+	return nil, &edits.Refusal{Kind: edits.Missing, Message: message + " For any other change that is still needed, send a new call."}
+}
+
+func (r *Refused) refusal(number int) *edits.Refusal {
+	if number < r.first || number-r.first >= len(r.Refusals) {
+		return nil
+	}
+	return r.Refusals[number-r.first]
+}
+
+func (r *Refused) numberRange() string {
+	if len(r.Refusals) == 1 {
+		return fmt.Sprintf("refusal %d", r.first)
+	}
+	return fmt.Sprintf("refusals %d to %d", r.first, r.first+len(r.Refusals)-1)
+}
+
+// detached copies refusals. The host may change the originals, and a fix may be
+// a slice of a whole file, which it would keep alive.
+func detached(refusals []*edits.Refusal) []*edits.Refusal {
+	copies := make([]*edits.Refusal, len(refusals))
+	for i, original := range refusals {
+		r := *original
+		r.Candidates = slices.Clone(r.Candidates)
+		if r.Fix != nil {
+			fix := *r.Fix
+			fix.Old, fix.New = strings.Clone(fix.Old), strings.Clone(fix.New)
+			r.Fix = &fix
+		}
+		copies[i] = &r
+	}
+	return copies
+}

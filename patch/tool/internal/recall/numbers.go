@@ -1,0 +1,125 @@
+package recall
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/patchkit/patchkit/edits"
+	"github.com/patchkit/patchkit/internal/text"
+	"github.com/patchkit/patchkit/patch/tool/internal/call"
+	"github.com/patchkit/patchkit/patch/tool/internal/linemap"
+)
+
+const (
+	// maxQuoted is how many refusals of a call quote lines. An answer has room for no more.
+	maxQuoted = 32
+	// quoteSize is the room for the lines in one refusal.
+	quoteSize = 1300
+)
+
+// A number is a line number as the model sent it, with the text that it places.
+type number struct {
+	// lines are those that the old text covers. An insertion covers none.
+	lines      linemap.Range
+	old        string
+	wholeLines bool
+	origin     call.Origin
+	hunk       int
+	// afterEdits says that it counts in the file as earlier items have left it.
+	afterEdits bool
+}
+
+func (j *judge) carryLine(e edits.Replace, origin call.Origin, f *file) int {
+	old := text.Plain(e.Old)
+	count := strings.Count(strings.TrimSuffix(old, "\n"), "\n") + 1
+	return j.carry(f, number{lines: linemap.Range{Start: e.Line, End: e.Line + count}, old: old, wholeLines: e.WholeLines, origin: origin})
+}
+
+func (j *judge) carryHunks(e edits.Update, origins []call.Origin, f *file) edits.Update {
+	if !slices.ContainsFunc(e.Hunks, func(h edits.Hunk) bool { return h.Start > 0 }) || !j.remembers(f) {
+		return e
+	}
+	e.Hunks = slices.Clone(e.Hunks)
+	for i, h := range e.Hunks {
+		if h.Start <= 0 {
+			continue
+		}
+		n := number{lines: linemap.Range{Start: h.Start, End: h.Start}, wholeLines: true, origin: origins[i], hunk: i + 1, afterEdits: f.edited}
+		var old strings.Builder
+		for _, line := range h.Lines {
+			if line.Op != edits.Add {
+				old.WriteString(line.Text + "\n")
+				n.lines.End++
+			}
+		}
+		n.old = text.Plain(old.String())
+		e.Hunks[i].Start = j.carry(f, n)
+	}
+	// Numbers that were carried from the diff's own version now count in the present one.
+	if p := j.countedIn(f, origins[0]); e.Base != "" && p != nil && p.HasText && strings.HasPrefix(text.BlobID(p.Text), e.Base) {
+		e.Base = ""
+	}
+	return e
+}
+
+func (j *judge) remembers(f *file) bool {
+	_, ok := j.memory().Last(f.Path)
+	return ok && f.hasText()
+}
+
+// countedIn returns the version in which a number counts, or nil if that is gone.
+func (j *judge) countedIn(f *file, origin call.Origin) *past {
+	v, ok := j.memory().At(f.Path, origin.At)
+	if !ok {
+		return nil
+	}
+	return f.past(v)
+}
+
+// carry returns a number as it counts in the present file. If it cannot be carried
+// and the text has no need of it, that is zero. Otherwise the item is refused.
+func (j *judge) carry(f *file, n number) int {
+	if !j.remembers(f) {
+		return n.lines.Start
+	}
+	p := j.countedIn(f, n.origin)
+	if p == nil {
+		p = &past{file: f} // It has no text, so nothing can be carried from it.
+	}
+	if p.isSureOf(n.lines) && (p.same || !n.afterEdits) {
+		if now, ok := p.carry(n.lines); ok {
+			return now.Start
+		}
+	}
+	// If the text was in several places, the one that is left may be the wrong one.
+	needsNumber := n.old == "" || !p.HasText || n.repeatsIn(p.Text)
+	if !needsNumber {
+		return 0
+	}
+	message := "its line number cannot be trusted, since the file has changed there since you last saw it."
+	if len(j.Own) < maxQuoted {
+		message += " The lines there are now:\n" + f.quote(p.near(n.lines), 4, quoteSize) + "\nCount the line in these."
+	}
+	j.reject(f, edits.Stale, n.hunk, message)
+	return 0
+}
+
+// isSureOf reports whether the model knew the number of the first of those lines,
+// or for an insertion that of either neighbour.
+func (p *past) isSureOf(r linemap.Range) bool {
+	knows := func(line int) bool { return line >= 1 && line <= p.Lines && !p.Unsure.Overlaps(linemap.Line(line)) }
+	return len(p.Unsure) == 0 || knows(r.Start) || r.Len() == 0 && knows(r.Start-1)
+}
+
+// repeatsIn reports whether the old text occurs more than once in a file's text.
+func (n number) repeatsIn(file string) bool {
+	old := n.old
+	if n.wholeLines {
+		old = "\n" + text.Terminated(old)
+		if strings.HasPrefix(file, old[1:]) {
+			return strings.Contains(file, old)
+		}
+	}
+	first := strings.Index(file, old)
+	return first >= 0 && strings.Contains(file[first+1:], old)
+}
