@@ -40,14 +40,14 @@ func (k *Kit) Session(id string) *Session {
 
 // Tools returns read, edit, write, replace_lines, notebook_edit and amend.
 func (s *Session) Tools() Set {
-	return Set{s.Read(), s.Edit(), s.Write(), s.ReplaceLines(), s.Amend()}
+	return Set{s.Read(), s.Edit(), s.Write(), s.ReplaceLines(), s.NotebookEdit(), s.Amend()}
 }
 
 // ToolsNamed returns the tools with those names: any of [Session.Tools], and
 // apply_patch, patch_operation, str_replace_based_edit_tool and smart_patch.
 func (s *Session) ToolsNamed(names ...string) (Set, error) {
 	all := Set{
-		s.Read(), s.Edit(), s.Write(), s.ReplaceLines(), s.amendTool(),
+		s.Read(), s.Edit(), s.Write(), s.ReplaceLines(), s.NotebookEdit(), s.amendTool(),
 		s.ApplyPatch(), s.PatchOperation(), s.TextEditor(), s.SmartPatch(),
 	}
 	var chosen Set
