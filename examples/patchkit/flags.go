@@ -22,10 +22,12 @@ import (
 
 // settings are what the command line says.
 type settings struct {
-	verb    string
-	operand string // FILE, or undo's ID
+	verb    verb
+	operand string // FILE, ID or LABEL
 	argv    []string
 	dir     string
+	since   string
+	tools   string
 	timeout time.Duration
 	patch   patch.Options
 	options tool.Options
@@ -39,22 +41,33 @@ func (s *settings) parse(args []string) error {
 		args, s.argv, hasArgv = args[:i], args[i+1:], true
 	}
 	err := s.parseWords(args)
-	switch {
-	case err != nil || s.help || s.version:
-	case hasArgv && s.verb != "apply" && s.verb != "stream":
-		err = fmt.Errorf("%s runs no command: only apply and stream take one after --", s.verb)
-	case hasArgv && len(s.argv) == 0:
-		err = errors.New("a command must follow --")
-	case s.timeout <= 0:
-		err = errors.New("--timeout must be more than zero")
-	case s.patch.Format == patch.SmartPatch && s.patch.Path == "":
-		err = errors.New("--format smartpatch needs --path")
-	case hasArgv:
-		s.options.Guard.Verify = []fsguard.Step{fsguard.Command(s.timeout, s.argv...)}
+	if err == nil && !s.help && !s.version {
+		err = s.validate(hasArgv)
 	}
 	if err != nil {
 		s.json = s.json || slices.ContainsFunc(args, asksForJSON)
 		return fmt.Errorf("%w; see patchkit --help", err)
+	}
+	return nil
+}
+
+// validate reports settings that do not go together.
+func (s *settings) validate(hasArgv bool) error {
+	switch {
+	case hasArgv && !s.verb.argv:
+		return fmt.Errorf("%s runs no command: only apply, stream and mcp take one after --", s.verb.name)
+	case hasArgv && len(s.argv) == 0:
+		return errors.New("a command must follow --")
+	case s.timeout <= 0:
+		return errors.New("--timeout must be more than zero")
+	case s.patch.Format == patch.SmartPatch && s.patch.Path == "":
+		return errors.New("--format smartpatch needs --path")
+	case s.options.Guard.StrictSyntax && s.options.NoDefaultChecks:
+		return errors.New("--strict-syntax needs the checks that --no-check turns off")
+	case s.verb.name == "rewind" && s.operand == "":
+		return errors.New("rewind needs the ID of a commit or a mark, as log lists them")
+	case s.since != "" && s.operand != "":
+		return errors.New("show takes an ID or --since, not both")
 	}
 	return nil
 }
@@ -74,47 +87,37 @@ func (s *settings) parseWords(args []string) error {
 		if err := flags.Parse(args); err != nil {
 			return err
 		}
-		if args = flags.Args(); len(args) > 0 {
+		args = flags.Args()
+		if len(args) > 0 {
 			words, args = append(words, args[0]), args[1:]
 		}
 	}
+	name := ""
 	if len(words) > 0 {
-		s.verb, words = words[0], words[1:]
+		name, words = words[0], words[1:]
 	}
-	s.help, s.version = s.help || s.verb == "help", s.version || s.verb == "version"
+	s.help, s.version = s.help || name == "help", s.version || name == "version"
+	var known bool
+	s.verb, known = verbNamed(name)
 	switch {
 	case s.help || s.version:
 		return nil
-	case s.verb == "":
-		return errors.New("name a command: diff, apply, stream, undo or log")
-	case !slices.Contains([]string{"diff", "apply", "stream", "undo", "log"}, s.verb):
-		return fmt.Errorf("unknown command %q: want diff, apply, stream, undo or log", s.verb)
-	case len(words) > 1 || len(words) == 1 && (s.verb == "log" || words[0] == ""):
-		return fmt.Errorf("unexpected argument %q", words[len(words)-1])
-	case len(words) == 1:
+	case name == "":
+		return errors.New("name a command: " + verbNames())
+	case !known:
+		return fmt.Errorf("unknown command %q: want %s", name, verbNames())
+	case len(words) == 1 && s.verb.operand && words[0] != "":
 		s.operand = words[0]
+	case len(words) > 0:
+		return fmt.Errorf("unexpected argument %q", words[len(words)-1])
 	}
 	var err error
 	flags.Visit(func(f *flag.Flag) {
-		if !takes(s.verb, f.Name) {
-			err = fmt.Errorf("%s has no flag --%s", s.verb, f.Name)
+		if !s.verb.takes(f.Name) {
+			err = fmt.Errorf("%s has no flag --%s", name, f.Name)
 		}
 	})
 	return err
-}
-
-// takes reports whether a verb has a flag. Diff has all of apply's, so that one
-// word turns a command into its dry run.
-func takes(verb, name string) bool {
-	switch name {
-	case "C", "json", "session", "allow", "deny":
-		return true
-	case "yes", "no-sync":
-		return verb != "log"
-	case "staged":
-		return verb == "stream"
-	}
-	return verb != "undo" && verb != "log"
 }
 
 // flagSet defines the flags. Their descriptions are in the usage text.
@@ -128,10 +131,13 @@ func (s *settings) flagSet() *flag.FlagSet {
 		"json": &s.json, "yes": &s.yes, "staged": &s.staged, "absolute": &s.options.Absolute,
 		"accept-fixes": &matching.AcceptFixes, "first-match": &matching.FirstMatch, "overwrite": &matching.Overwrite,
 		"no-check": &s.options.NoDefaultChecks, "no-sync": &guard.NoSync,
+		"strict-syntax": &guard.StrictSyntax, "no-confirm": &s.options.NoConfirm,
 	} {
 		f.BoolVar(value, name, false, "")
 	}
-	for name, globs := range map[string]*[]string{"allow": &guard.Allow, "deny": &guard.Deny, "ignore": &guard.Ignore} {
+	for name, globs := range map[string]*[]string{
+		"allow": &guard.Allow, "deny": &guard.Deny, "ignore": &guard.Ignore, "allow-read": &s.options.ReadAllow,
+	} {
 		f.Func(name, "", func(glob string) error {
 			*globs = append(*globs, glob)
 			return nil
@@ -140,6 +146,8 @@ func (s *settings) flagSet() *flag.FlagSet {
 	f.StringVar(&s.dir, "C", ".", "")
 	f.StringVar(&s.patch.Path, "path", "", "")
 	f.StringVar(&guard.History.Session, "session", "", "")
+	f.StringVar(&s.since, "since", "", "")
+	f.StringVar(&s.tools, "tools", "", "")
 	f.DurationVar(&s.timeout, "timeout", 10*time.Minute, "")
 	f.Func("format", "", s.setFormat)
 	f.Func("encoding", "", s.setEncoding)
@@ -147,7 +155,8 @@ func (s *settings) flagSet() *flag.FlagSet {
 }
 
 func (s *settings) setFormat(name string) error {
-	if s.patch.Format = patch.Format(name); name == "detect" {
+	s.patch.Format = patch.Format(name)
+	if name == "detect" {
 		s.patch.Format = ""
 	}
 	// The parser knows its formats: an unknown one is its only error that is no refusal.
@@ -162,9 +171,10 @@ func (s *settings) setEncoding(name string) error {
 	// IANA comes first, since on the web "latin1" means Windows-1252.
 	e, err := ianaindex.IANA.Encoding(name)
 	if err != nil || e == nil {
-		if e, err = htmlindex.Get(name); err != nil {
-			return errors.New("want a name such as windows-1252, latin1 or shift_jis")
-		}
+		e, err = htmlindex.Get(name)
+	}
+	if err != nil {
+		return errors.New("want a name such as windows-1252, latin1 or shift_jis")
 	}
 	s.options.Edits.Encoding = func(string) encoding.Encoding { return e }
 	return nil

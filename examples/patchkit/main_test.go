@@ -183,7 +183,7 @@ func TestJSON(t *testing.T) {
 	equal(t, "backup", "a\n", string(must(os.ReadFile(filepath.Join(s.dir, backup)))))
 	equal(t, "success", fmt.Sprintf(`{"ok":true,"message":%q,"id":"1","diff":%q,"files":[{"path":"f","action":"edit",`+
 		`"lines":[{"start":1,"count":1}],"added":1,"removed":1,"backup":%q}],"notes":[],"refusals":[]}`+"\n",
-		"Edited f at line 1 (+1 -1). Backup: "+backup, diffAB, backup), s.stdout.String())
+		"Edited f at line 1 (+1 -1).\nBackup: "+backup, diffAB, backup), s.stdout.String())
 
 	s.write("f", "a\na\n")
 	s.run(1, replace("f", "a", "b"), "apply", "--yes", "--json")
@@ -227,6 +227,22 @@ func TestFlags(t *testing.T) {
 	}
 }
 
+func TestChecks(t *testing.T) {
+	for _, verb := range []string{"diff", "apply", "stream"} {
+		t.Run(verb, func(t *testing.T) {
+			files := tree{"f.py": "x = (1)\n"}
+			s := newSession(t, files)
+			broken := replace("f.py", "(1)", "(1")
+			s.run(1, broken, verb, "--yes", "--strict-syntax")
+			s.holds(files)
+			s.run(0, broken, verb, "--yes", "--json")
+			if notes := s.result().Notes; len(notes) != 1 || !strings.Contains(notes[0], "f.py") {
+				t.Errorf("notes: %q", notes)
+			}
+		})
+	}
+}
+
 func TestFlagsThatRefuse(t *testing.T) {
 	s := newSession(t, tree{"f": "a\n"})
 	for flags, want := range map[string]edits.Kind{
@@ -250,7 +266,8 @@ func TestWrongUsage(t *testing.T) {
 		"apply --staged": "--staged", "undo --overwrite": "--overwrite", "diff -- true": "runs no command", "apply --": "must follow",
 		"apply --format git": "want edits, codex", "apply --format smartpatch": "--path", "apply --encoding klingon": "latin1",
 		"apply --timeout 0": "--timeout", "apply --allow [": "[", "apply no-such-file": "no-such-file", "stream no-such-file": "no-such-file",
-		"apply -C no-such-folder": "no-such-folder",
+		"apply -C no-such-folder": "no-such-folder", "apply --strict-syntax --no-check": "--no-check",
+		"rewind": "needs the ID", "redo 1": `"1"`, "show 1 --since 2": "not both", "undo --since 1": "--since", "mcp --staged": "no flag",
 	} {
 		s := newSession(t, nil)
 		s.run(2, diffAB, strings.Fields(args)...)

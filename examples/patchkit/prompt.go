@@ -9,8 +9,6 @@ import (
 
 	"github.com/patchkit/patchkit/diffgen"
 	"github.com/patchkit/patchkit/edits"
-	"github.com/patchkit/patchkit/fsguard"
-	"github.com/patchkit/patchkit/patch/tool"
 )
 
 var errNoTerminal = errors.New("there is no terminal to ask on, and --yes was not given")
@@ -21,7 +19,7 @@ type prompt struct {
 	answers *bufio.Scanner
 }
 
-// approve is the [tool.Approver] that asks on the terminal.
+// approve is the kit's approver, which asks on the terminal.
 func (c *command) approve(ctx context.Context, plan *edits.Plan) (*edits.Plan, error) {
 	if c.prompt != nil {
 		c.prompt.out.line("\nThe files have changed since, and with them the result.\n")
@@ -31,13 +29,14 @@ func (c *command) approve(ctx context.Context, plan *edits.Plan) (*edits.Plan, e
 	p := c.prompt
 	p.out.preview(plan)
 	p.out.raw("\n")
-	p.out.notes(tool.Report(&fsguard.Result{Written: plan}, nil).Notes)
+	notes, _ := c.kit.Root().DryRunNotes(plan) // The plan has just passed, and the commit checks again.
+	p.out.notes(c.describe(plan, notes).Notes)
 	if len(c.argv) > 0 {
 		p.out.line("It stays only if this passes: " + strings.Join(c.argv, " "))
 	}
 	question, choices := "Apply? [y]es, [n]o", []string{"yes", "no"}
 	// A stream is approved whole.
-	if c.verb == "apply" && parts(plan) > 1 {
+	if c.verb.name == "apply" && parts(plan) > 1 {
 		question, choices = question+", [h]unk by hunk", append(choices, "hunk")
 	}
 	switch answer, reason := p.ask(question, choices); answer {

@@ -31,7 +31,7 @@ func TestPrompt(t *testing.T) {
 		{"apply", "h\ny\nq too much\n", before, "too much"},
 		{"apply", "h\ny\n", before, "not approved"},
 		{"stream", "h\ny\n", after, "Edited g"},
-		{"stream", "n\n", before, "said no"},
+		{"stream", "n\n", before, "not approved"},
 		{"stream", "n later\n", before, "later"},
 	} {
 		t.Run(c.verb+" "+c.keys, func(t *testing.T) {

@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 	"io"
-	"strings"
 	"syscall"
 
-	"github.com/patchkit/patchkit/edits"
+	"github.com/patchkit/patchkit/fsguard"
+	"github.com/patchkit/patchkit/fsguard/syntax"
 	"github.com/patchkit/patchkit/patch/tool"
 )
 
@@ -39,7 +39,7 @@ func run(ctx context.Context, args []string, con console) int {
 	var code int
 	switch err := c.parse(args); {
 	case err != nil:
-		code = c.report(tool.Report(nil, err))
+		code = c.fail(err)
 	case c.help:
 		c.out.raw(usage)
 	case c.version:
@@ -57,28 +57,38 @@ func run(ctx context.Context, args []string, con console) int {
 }
 
 func (c *command) execute(ctx context.Context) int {
-	var err error
-	if c.kit, err = tool.Open(c.dir, c.approve, &c.options); err != nil {
-		return c.report(tool.Report(nil, err))
+	if err := c.open(); err != nil {
+		return c.fail(err)
 	}
 	defer c.close()
-	if c.options.Absolute { // for the verbs that resolve without the kit
-		c.options.Edits.Roots = c.kit.Root().Paths()
+	return c.verb.run(c, ctx)
+}
+
+// open makes the kit that the settings ask for.
+func (c *command) open() error {
+	o := &c.options
+	if len(c.argv) > 0 {
+		o.Guard.Verify = []fsguard.Step{fsguard.Command(c.timeout, c.argv...)}
 	}
-	var res *tool.Result
-	switch c.verb {
-	case "diff":
-		return c.diff(ctx)
-	case "log":
-		return c.log()
-	case "apply":
-		res = c.apply(ctx)
-	case "stream":
-		res = c.stream(ctx)
-	case "undo":
-		res = c.undo(ctx)
+	if !o.NoDefaultChecks {
+		o.Guard.Checks = syntax.Checks()
+		o.Edits.CheckNewText = true
 	}
-	return c.report(res)
+	o.NoDiff = !c.json
+	approve := c.approve
+	if c.verb.name == "mcp" {
+		// In MCP it is the client that asks its user before a call.
+		approve = tool.ApproveAll
+	}
+	kit, err := tool.Open(c.dir, approve, o)
+	if err != nil {
+		return err
+	}
+	c.kit = kit
+	if o.Absolute { // for the verbs that resolve without the kit
+		o.Edits.Roots = kit.Root().Paths()
+	}
+	return nil
 }
 
 func (c *command) close() {
@@ -86,34 +96,4 @@ func (c *command) close() {
 	if c.prompt != nil {
 		_ = c.prompt.close()
 	}
-}
-
-// report prints a result, and returns its exit code.
-func (c *command) report(res *tool.Result) int {
-	if errors.Is(res.Err, context.Canceled) && len(res.Refusals) == 0 {
-		res = interrupted(res)
-	}
-	code, to, prefix := exitDone, c.out, ""
-	switch {
-	case len(res.Refusals) > 0:
-		code, to = exitRefused, c.err
-	case !res.OK:
-		code, to, prefix = exitFault, c.err, "patchkit: "
-		res.Message = strings.Join(append([]string{res.Err.Error()}, res.Notes...), "\n")
-	}
-	if c.json {
-		c.out.result(*res)
-	} else {
-		to.line(prefix + res.Message)
-	}
-	return code
-}
-
-// interrupted turns a clean cancellation into the user's no. One that carries
-// more, such as files that could not be restored, stays a fault.
-func interrupted(res *tool.Result) *tool.Result {
-	if len(res.Files) > 0 || !strings.HasSuffix(res.Err.Error(), context.Canceled.Error()) {
-		return res
-	}
-	return tool.Report(nil, &edits.Refusal{Kind: edits.Declined, Message: "The command was interrupted."})
 }

@@ -2,39 +2,34 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 
-	"github.com/patchkit/patchkit/edits"
 	"github.com/patchkit/patchkit/fsguard"
 	"github.com/patchkit/patchkit/internal/quote"
 	"github.com/patchkit/patchkit/patch/stream"
-	"github.com/patchkit/patchkit/patch/tool"
 )
 
-func (c *command) stream(ctx context.Context) *tool.Result {
-	o := &stream.Options{Staged: c.staged || !c.yes, Patch: c.patch, Edits: c.options.Edits, OnEvent: c.event}
-	if !c.yes {
-		o.Approve = func(ctx context.Context, plan *edits.Plan) error {
-			approved, err := c.approve(ctx, plan)
-			if approved == nil && err == nil {
-				return errors.New("the user said no")
-			}
-			return err
-		}
-	}
+func (c *command) stream(ctx context.Context) int {
 	var done *fsguard.Result
 	err := c.withInput(ctx, func(in io.Reader) error {
-		s, err := stream.New(ctx, c.kit.Root(), o)
+		s, err := c.newStream(ctx)
 		if err != nil {
 			return err
 		}
-		_, _ = s.ReadFrom(in) // Finish returns the same error
+		_, _ = s.ReadFrom(in) // Finish returns the same error.
 		done, err = s.Finish()
 		return err
 	})
-	return tool.Report(done, err)
+	return c.report(withBackups(c.kit.Report(done, err)))
+}
+
+func (c *command) newStream(ctx context.Context) (*stream.Stream, error) {
+	o := &stream.Options{Staged: c.staged, Patch: c.patch, Edits: c.options.Edits, OnEvent: c.event}
+	if c.yes {
+		return stream.New(ctx, c.kit.Root(), o)
+	}
+	return c.kit.Stream(ctx, o)
 }
 
 func (c *command) event(e stream.Event) {
