@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 
 	"github.com/patchkit/patchkit/patch/tool"
 )
@@ -13,7 +12,7 @@ import (
 // A Model is a language model with tools. Implement it over a vendor's SDK.
 type Model interface {
 	// Reply returns the model's next message.
-	Reply(ctx context.Context, history []Message, tools []tool.Tool) (Message, error)
+	Reply(ctx context.Context, history []Message, tools tool.Set) (Message, error)
 }
 
 // A Message is one turn of the user, the model or a tool.
@@ -28,7 +27,7 @@ type Message struct {
 const maxTurns = 20
 
 // work lets the model call tools until it answers in words, and tells log of each turn.
-func work(ctx context.Context, model Model, tools []tool.Tool, task string, log io.Writer) error {
+func work(ctx context.Context, model Model, tools tool.Set, task string, log io.Writer) error {
 	var history []Message
 	add := func(m Message) {
 		history = append(history, m)
@@ -43,15 +42,11 @@ func work(ctx context.Context, model Model, tools []tool.Tool, task string, log 
 		if err != nil {
 			return err
 		}
-		if add(reply); reply.Tool == "" {
+		add(reply)
+		if reply.Tool == "" {
 			return nil
 		}
-		i := slices.IndexFunc(tools, func(t tool.Tool) bool { return t.Name == reply.Tool })
-		if i < 0 {
-			add(Message{Role: "tool", Text: "There is no tool of that name."})
-			continue
-		}
-		result := tools[i].Call(ctx, []byte(reply.Text))
+		result := tools.Call(ctx, reply.Tool, []byte(reply.Text))
 		// A refusal is for the model to act on; anything else is the host's.
 		if !result.OK && len(result.Refusals) == 0 {
 			return result.Err

@@ -1,6 +1,6 @@
-// Agent is the whole loop of a coding agent: the model proposes, is refused,
-// tries again, the user approves, and the result is verified. The model is a
-// script and the project is in memory, so it runs offline and touches no file.
+// Agent is the whole loop of a coding agent: the model reads, is refused, amends
+// its call, the user approves, and the result is verified. The model is a script
+// and the project is in memory, so it runs offline and touches no file.
 package main
 
 import (
@@ -45,7 +45,8 @@ func run(ctx context.Context, files afero.Fs, model Model, out io.Writer) error 
 		return err
 	}
 	defer kit.Close()
-	return work(ctx, model, []tool.Tool{kit.Edit()}, "Rename total to sum.", out)
+	// A session is one conversation: it remembers what the model saw and sent.
+	return work(ctx, model, kit.Session("chat-1").Tools(), "Rename total to sum.", out)
 }
 
 func project() (afero.Fs, error) {
@@ -75,7 +76,8 @@ func typeCheck(files afero.Fs) fsguard.Step {
 			if err != nil {
 				return err
 			}
-			if parsed[i], err = parser.ParseFile(positions, name[1:], source, 0); err != nil {
+			parsed[i], err = parser.ParseFile(positions, name[1:], source, 0)
+			if err != nil {
 				return err
 			}
 		}

@@ -18,12 +18,13 @@ func TestTheLoopEndsInAVerifiedRename(t *testing.T) {
 	if err := run(t.Context(), files, forgetful(), &out); err != nil {
 		t.Fatal(err)
 	}
-	landmarks := regexp.MustCompile(`(?m)^== .*|^Nothing was written|undefined: total|^Edited \S+`)
+	landmarks := regexp.MustCompile(`(?m)^== .*|^Nothing of this call was written|undefined: total|^Edited \S+`)
 	want := []string{
 		"== user",
-		"== model calls edit", "== tool", "Nothing was written",
-		"== model calls edit", "== user approves", "== tool", "Nothing was written", "undefined: total",
-		"== model calls edit", "== user approves", "== tool", "Edited price.go", "Edited cart.go",
+		"== model calls read", "== tool",
+		"== model calls edit", "== user approves", "== tool", "Nothing of this call was written", "undefined: total",
+		"== model calls edit", "== tool", "Nothing of this call was written",
+		"== model calls amend", "== user approves", "== tool", "Edited price.go", "Edited cart.go",
 		"== model",
 	}
 	if diff := cmp.Diff(want, landmarks.FindAllString(out.String(), -1)); diff != "" {
@@ -39,7 +40,7 @@ func TestTheLoopEndsInAVerifiedRename(t *testing.T) {
 func TestAnUnknownToolIsToldToTheModel(t *testing.T) {
 	var out strings.Builder
 	err := work(t.Context(), &script{{Tool: "shell", Text: "{}"}, {Text: "Sorry."}}, nil, "Go on.", &out)
-	if err != nil || !strings.Contains(out.String(), "no tool of that name") {
+	if err != nil || !strings.Contains(out.String(), "no tool") {
 		t.Errorf("got %v and\n%s", err, &out)
 	}
 }

@@ -10,7 +10,7 @@ import (
 // A script is a [Model] whose replies are set beforehand, so that it runs offline.
 type script []Message
 
-func (s *script) Reply(context.Context, []Message, []tool.Tool) (Message, error) {
+func (s *script) Reply(context.Context, []Message, tool.Set) (Message, error) {
 	if len(*s) == 0 {
 		return Message{}, errors.New("the script has ended")
 	}
@@ -19,17 +19,17 @@ func (s *script) Reply(context.Context, []Message, []tool.Tool) (Message, error)
 	return reply, nil
 }
 
-// forgetful gets a line wrong, then misses a caller, and then gets it right.
+// forgetful misses a caller, then gets a line wrong, and then corrects just that.
 func forgetful() Model {
 	const (
-		misremembered = `{"path": "price.go", "old_text": "func total(items []int) int {", "new_text": "func sum(items []int) int {"}`
 		declaration   = `{"path": "price.go", "old_text": "func total(cents []int)", "new_text": "func sum(cents []int)"}`
-		caller        = `{"path": "cart.go", "old_text": "total(cart)", "new_text": "sum(cart)"}`
+		misremembered = `{"path": "cart.go", "old_text": "return total(items)", "new_text": "return sum(items)"}`
 	)
 	return &script{
-		{Tool: "edit", Text: `{"edits": [` + misremembered + `]}`},
+		{Tool: "read", Text: `{"path": "price.go"}`},
 		{Tool: "edit", Text: `{"edits": [` + declaration + `]}`},
-		{Tool: "edit", Text: `{"edits": [` + declaration + ",\n           " + caller + `]}`},
+		{Tool: "edit", Text: `{"edits": [` + declaration + ",\n           " + misremembered + `]}`},
+		{Tool: "amend", Text: `{"changes": [{"number": 2, "action": "replace", "old_text": "total(cart)", "new_text": "sum(cart)"}]}`},
 		{Text: "I renamed total to sum, here and in its caller."},
 	}
 }
