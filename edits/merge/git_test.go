@@ -21,13 +21,16 @@ var rounds = flag.Int("rounds", 400, "the number of random merges in each proper
 // repeated lines are where two merges can differ.
 type generator struct {
 	*rand.Rand
-	kinds  int
+	kinds int
+	// scale multiplies the size of a file and the number of changes to it.
+	scale  int
 	ending string
 }
 
 func newGenerator(seed int) generator {
 	g := generator{Rand: rand.New(rand.NewPCG(uint64(seed), 17))}
 	g.kinds = []int{2, 3, 5, 12, 1000}[g.IntN(5)]
+	g.scale = []int{1, 1, 1, 6}[g.IntN(4)]
 	g.ending = []string{"\n", "\n", "\r\n"}[g.IntN(3)]
 	return g
 }
@@ -42,7 +45,7 @@ func (g generator) lines(n int) (lines []string) {
 // change replaces, inserts, deletes or moves a few lines, a few times.
 func (g generator) change(lines []string) []string {
 	lines = slices.Clone(lines)
-	for range 1 + g.IntN(3) {
+	for range 1 + g.IntN(3*g.scale) {
 		start := g.IntN(len(lines) + 1)
 		end := min(start+g.IntN(4), len(lines))
 		added := g.lines(g.IntN(4))
@@ -58,7 +61,7 @@ func (g generator) change(lines []string) []string {
 }
 
 func (g generator) versions() (base, ours, theirs string) {
-	lines := g.lines(g.IntN(60))
+	lines := g.lines(g.IntN(60 * g.scale))
 	shared := lines
 	if g.IntN(6) == 0 {
 		shared = g.change(lines)

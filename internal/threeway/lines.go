@@ -51,7 +51,7 @@ type merger struct {
 // mergeLines merges texts whose lines end in LF.
 func mergeLines(base, ours, theirs string) (string, []Conflict) {
 	m := merger{base: split(base)}
-	m.ours, m.theirs = m.newSide(ours), m.newSide(theirs)
+	m.ours, m.theirs = m.newSide(base, ours), m.newSide(base, theirs)
 	var out strings.Builder
 	out.Grow(max(len(ours), len(theirs)))
 	var conflicts []Conflict
@@ -90,9 +90,9 @@ func resolve(base, ours, theirs string) (string, bool) {
 	return "", false
 }
 
-func (m merger) newSide(content string) *side {
+func (m merger) newSide(base, content string) *side {
 	lines := split(content)
-	return &side{lines: lines, runs: changedRuns(m.base, lines)}
+	return &side{lines: lines, runs: changedRuns(m.base, lines, alignLines(base, content))}
 }
 
 func split(content string) []string {
