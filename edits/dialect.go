@@ -1,5 +1,10 @@
 package edits
 
+import (
+	"github.com/patchkit/patchkit/edits/internal/explain"
+	"github.com/patchkit/patchkit/edits/internal/place"
+)
+
 // A Dialect holds the words of the format or tool schema that a model used, so
 // that a refusal never tells it to send something that its tool lacks. Leave
 // empty what the format cannot say. A nil Dialect gives neutral advice.
@@ -18,4 +23,19 @@ type Dialect struct {
 	// Spell writes a fix as the model should send it, or returns "" if it
 	// cannot. If nil, a fix is written as JSON with Old and New as its keys.
 	Spell func(fix Replace) string
+}
+
+// terms returns the dialect, which may be nil, for the messages about one file.
+func (d *Dialect) terms(name string) explain.Terms {
+	if d == nil {
+		return explain.Terms{}
+	}
+	t := explain.Terms{
+		Noun: d.Noun, Old: d.Old, New: d.New, Line: d.Line, Count: d.Count, All: d.All,
+		Anchor: d.Anchor, AtEOF: d.AtEOF, Create: d.Create, Delete: d.Delete,
+	}
+	if d.Spell != nil {
+		t.Spell = func(fix place.Fix) string { return d.Spell(replaceOf(fix, name)) }
+	}
+	return t
 }

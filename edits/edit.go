@@ -41,6 +41,8 @@ type Update struct {
 	// the hunks were made for. In any other version, a hunk that only its line
 	// number places is stale.
 	Base string
+	// OrCreate says that a missing file is to be created from the added lines.
+	OrCreate bool
 	// Confirmed exempts the edit from [Options.CheckNewText].
 	Confirmed bool
 }
@@ -67,11 +69,14 @@ type Hunk struct {
 
 // A Line is one line of a hunk.
 type Line struct {
-	// Text has no LF. A CR at its end is matched and written as it stands.
+	// Text has no LF, unless it is Joined. A CR at its end is matched and written as it stands.
 	Text string
 	Op   Op
 	// NoEOL says that the line ends the file with no newline.
 	NoEOL bool
+	// Joined says that Text is several lines with an LF between them, which takes
+	// less memory than a Line for each. NoEOL is then about the last.
+	Joined bool
 }
 
 // An Op is what a hunk does with a line. Its value is the line's prefix in a diff.
@@ -143,3 +148,62 @@ func (e Frame) target() (string, *Dialect)   { return e.Path, e.Dialect }
 func (e Create) target() (string, *Dialect)  { return e.Path, e.Dialect }
 func (e Delete) target() (string, *Dialect)  { return e.Path, e.Dialect }
 func (e Rename) target() (string, *Dialect)  { return e.From, e.Dialect }
+
+// value returns the edit that e is or points to, or nil.
+func value(e Edit) Edit {
+	switch e := e.(type) {
+	case Replace, Update, Frame, Create, Delete, Rename, Copy, Swap:
+		return e
+	case *Replace:
+		return pointee(e)
+	case *Update:
+		return pointee(e)
+	case *Frame:
+		return pointee(e)
+	case *Create:
+		return pointee(e)
+	case *Delete:
+		return pointee(e)
+	case *Rename:
+		return pointee(e)
+	case *Copy:
+		return pointee(e)
+	case *Swap:
+		return pointee(e)
+	}
+	return nil
+}
+
+func pointee[E Edit](e *E) Edit {
+	if e == nil {
+		return nil
+	}
+	return *e
+}
+
+func isFrame(e Edit) bool {
+	_, ok := value(e).(Frame)
+	return ok
+}
+
+// movesTo returns the path that an edit moves its file to, or "".
+func movesTo(e Edit) string {
+	switch e := e.(type) {
+	case Update:
+		return e.MoveTo
+	case Rename:
+		return e.To
+	}
+	return ""
+}
+
+// otherPath returns the second path that an edit changes, or "".
+func otherPath(e Edit) string {
+	switch e := e.(type) {
+	case Copy:
+		return e.To
+	case Swap:
+		return e.B
+	}
+	return movesTo(e)
+}

@@ -3,7 +3,9 @@ package edits
 import (
 	"strings"
 
+	"github.com/patchkit/patchkit/edits/internal/overlay"
 	"github.com/patchkit/patchkit/internal/align"
+	"github.com/patchkit/patchkit/internal/text"
 )
 
 // An Excerpt is what one edit did. The data of its Change holds only the changed
@@ -14,48 +16,57 @@ type Excerpt struct {
 	LinesAbove int
 }
 
-// stepContext is the lines that an excerpt has on either side of the change.
-const stepContext = 3
+// excerptContext is the lines that an excerpt has on either side of the change.
+const excerptContext = 3
 
-// excerpt performs an action, and if a step is wanted, notes the lines around it.
-func (j *job) excerpt(e *entry, a action) {
-	d := e.now.doc
-	if !j.stepping {
-		d.perform(a)
-		return
-	}
-	file := File{Path: e.before.Path, Exists: true, Mode: e.now.mode}
-	j.step = &Excerpt{Change: Change{Before: file, After: file}}
-	if len(a.splices) == 0 {
-		return
+// performWithExcerpt performs an action on an open file, and returns the lines around it.
+func performWithExcerpt(e *overlay.Entry, a text.Action) *Excerpt {
+	d := e.Now.Doc
+	if len(a.Splices) == 0 {
+		return &Excerpt{Change: Change{Before: fileAt(e, ""), After: fileAt(e, "")}}
 	}
 	// One line more, since a final newline that goes takes its line into the diff.
-	first := max(d.Line(a.splices[0].From)-stepContext-1, 1)
+	first := max(d.Line(a.Splices[0].From)-excerptContext-1, 1)
 	from, _ := d.LineStart(first)
-	to, _ := d.LineStart(d.Line(a.splices[len(a.splices)-1].To) + stepContext + 2)
+	to, _ := d.LineStart(d.Line(a.Splices[len(a.Splices)-1].To) + excerptContext + 2)
 	below := d.Len() - to
-	cut := func() string { return strings.Clone(d.Slice(from, max(min(d.Len()-below, d.size()), from))) }
-	c := &j.step.Change
-	c.Before.Data = cut()
-	if !e.before.Exists && e.now.origin == nil && d.revision == 0 && d.Len() == 0 {
-		c.Before = File{Path: file.Path}
+	lines := func() File {
+		end := max(min(d.Len()-below, d.Size()), from)
+		return fileAt(e, strings.Clone(d.Slice(from, end)))
 	}
-	d.perform(a)
-	c.After.Data = cut()
-	c.Spans, j.step.LinesAbove = align.Narrow[Span](c.Before.Data, c.After.Data), first-1
+	before := lines()
+	justMade := !e.Before.Exists && e.Now.IsNew() && d.Revision() == 0 && d.Len() == 0
+	if justMade {
+		before = File{Path: e.Before.Path}
+	}
+	d.Perform(a)
+	excerpt := excerptOf(before, lines())
+	excerpt.LinesAbove = first - 1
+	return excerpt
 }
 
-func (j *job) wholeStep(before, after File) {
-	if j.stepping {
-		j.step = &Excerpt{Change: Change{Before: before, After: after, Spans: align.Narrow[Span](before.Data, after.Data)}}
+func excerptOf(before, after File) *Excerpt {
+	return &Excerpt{Change: Change{Before: before, After: after, Spans: align.Narrow[Span](before.Data, after.Data)}}
+}
+
+// fileAt returns the file that is now at an entry, with the given data.
+func fileAt(e *overlay.Entry, data string) File {
+	return File{Path: e.Before.Path, Exists: true, Mode: e.Now.Mode, Data: data}
+}
+
+// describe sets the excerpt, if one is wanted, of an edit of a file as a whole.
+func (s *step) describe(before, after File) {
+	if s.host.streaming() {
+		s.excerpt = excerptOf(before, after)
 	}
 }
 
-func (j *job) moveStep(from, to *entry) {
-	if j.step == nil {
-		j.wholeStep(File{Exists: true, Mode: to.now.mode}, File{Exists: true, Mode: to.now.mode})
+// describeMove adds to the excerpt that the file has moved.
+func (s *step) describeMove(from, to *overlay.Entry) {
+	if s.excerpt == nil {
+		s.describe(fileAt(to, ""), fileAt(to, ""))
 	}
-	if j.stepping {
-		j.step.Change.Before.Path, j.step.Change.After.Path = from.before.Path, to.before.Path
+	if s.excerpt != nil {
+		s.excerpt.Change.Before.Path, s.excerpt.Change.After.Path = from.Before.Path, to.Before.Path
 	}
 }

@@ -1,47 +1,32 @@
 package edits
 
 import (
-	"fmt"
 	"hash/maphash"
 	"slices"
 	"strings"
 
+	"github.com/patchkit/patchkit/edits/internal/overlay"
+	"github.com/patchkit/patchkit/edits/internal/place"
 	"github.com/patchkit/patchkit/internal/rope"
+	"github.com/patchkit/patchkit/internal/text"
 )
 
-// A frameID stands for a whole frame, so that its text need not be kept.
-type frameID struct {
-	path, base string
-	seq, start int
-	old, new   uint64
-}
-
-func (j *job) frame(e Frame) error {
-	if slices.ContainsFunc(slices.Concat(e.Old, e.New), func(line string) bool { return strings.Contains(line, "\n") }) {
-		return j.refuse(Syntax, "one of its lines has a newline in it. Send each line as a string of its own, without the newline.")
+func (s *step) frame(e Frame) error {
+	hasNewline := func(line string) bool { return strings.Contains(line, "\n") }
+	if slices.ContainsFunc(e.Old, hasNewline) || slices.ContainsFunc(e.New, hasNewline) {
+		return &Refusal{Kind: Syntax, Message: s.words().MalformedFrame()}
 	}
-	before, after, base := joinLines(e.Old), joinLines(e.New), strings.ToLower(e.Base)
-	if j.landed == nil {
-		j.landed, j.seed = make(map[frameID]bool), maphash.MakeSeed()
-	}
-	id := frameID{j.name, base, e.Seq, e.Start, maphash.String(j.seed, before), maphash.String(j.seed, after)}
-	if j.landed[id] {
-		j.repeat = true
+	f := place.Frame{Base: strings.ToLower(e.Base), Start: e.Start, Old: joinLines(e.Old), New: joinLines(e.New)}
+	id := s.frames.id(s.name, e.Seq, f)
+	if s.frames.landed[id] {
+		s.skipped = true
 		return nil
 	}
-	file, err := j.follow()
-	if err != nil {
+	if err := s.placeFrame(f); err != nil {
 		return err
 	}
-	if file.now == nil {
-		err = j.frameOnNothing(file, e, base, after)
-	} else {
-		err = j.frameOnFile(file, e, base, reading{pattern: pattern{text: before}, new: after})
-	}
-	if err == nil {
-		j.landed[id], file.frames = true, append(file.frames, id)
-	}
-	return err
+	s.frames.add(s.file.Before.Path, id)
+	return nil
 }
 
 func joinLines(lines []string) string {
@@ -51,98 +36,80 @@ func joinLines(lines []string) string {
 	return strings.Join(lines, "\n") + "\n"
 }
 
-func (j *job) frameOnNothing(file *entry, e Frame, base, text string) error {
-	var r *Refusal
-	switch {
-	case base != digest("", false) && base != digest("", true):
-		r = j.missing()
-		r.Message += " A frame creates a file if it names the hash of empty content, " + digest("", false) + "."
-	case e.Start != 1 || len(e.Old) > 0:
-		r = j.refuse(Mismatch, "the file does not exist yet, so a frame for it starts at line 1 and has no old lines.")
-	default:
-		if err := j.mustHaveRoom(file, nil); err != nil {
-			return err
-		}
-		// Made as an empty file and then filled, so that it has that version too.
-		j.set(file, &content{mode: 0o644, doc: j.newDocument("", codec{encoding: j.encoding(file.before.Path)})})
-		err := j.perform(file, action{splices: []rope.Splice{{Text: text}}, literal: strings.Contains(text, "\r")})
-		if err != nil {
-			j.set(file, nil)
-		}
+func (s *step) placeFrame(f place.Frame) error {
+	if err := s.follow(); err != nil {
 		return err
 	}
-	r.Hash = digest("", false)
-	return r
-}
-
-func (j *job) frameOnFile(file *entry, e Frame, base string, rd reading) error {
-	d, err := j.document(file)
+	if s.file.Now == nil {
+		return s.createByFrame(f)
+	}
+	d, err := s.openFile()
 	if err != nil {
 		return err
 	}
-	version, ok := d.versionOf(base)
-	if !ok {
-		return j.refuseFrame(d, Stale, e.Start, len(e.Old), "its hash is not that of any version of the file that is known here; the file may have changed.")
-	}
-	// The frame is judged in the version that it names, then carried forward.
-	named, carry := d, func(at extent) (int, bool) { return at.start, true }
-	if version < len(d.history.versions)-1 {
-		v := d.viewOf(version, base)
-		named = &document{Rope: rope.New(v.Base()), codec: d.codec, endings: d.endings}
-		named.ShareLines(v.Rope)
-		carry = func(at extent) (int, bool) { return v.Intact(at.start, at.end) }
-	} else {
-		d.history.view = nil
-	}
-	start, ok := named.lineStart(e.Start)
-	if !ok {
-		return j.refuseFrame(d, Mismatch, d.lineCount(), 1, fmt.Sprintf("it starts at line %d, but lines count from 1 and that version has %d.", e.Start, named.lineCount()))
-	}
-	if e.Start == 1 && strings.HasPrefix(rd.text, bom) && !strings.HasPrefix(rd.new, bom) {
-		start = 0
-	} else if e.Start == 1 && strings.HasPrefix(rd.text, bom) {
-		rd.text, rd.new = rd.text[len(bom):], rd.new[len(bom):]
-	}
-	end, _ := named.LineStart(e.Start + len(e.Old))
-	at := extent{start, max(start, end)}
-	rd = named.readAt(rd, at)
-	pos, intact := carry(at)
-	if m, ok := named.matchAt(rd.pattern, at.start); rd.text != "" && (!ok || m != at) {
-		return j.refuseFrame(d, Mismatch, d.Line(pos), len(e.Old), named.mismatch(rd.text, e.Start))
-	}
-	if !intact {
-		return j.refuseFrame(d, Overlap, d.Line(pos), len(e.Old), fmt.Sprintf("an earlier frame changed some of the same lines, from line %d of that version.", e.Start))
-	}
-	a := action{literal: rd.literal}
-	if rd.text != rd.new {
-		// One splice, so that a later frame overlaps any of the lines.
-		result := rope.New(named.Slice(at.start, at.end))
-		for _, s := range slices.Backward(named.rewrite(nil, &rd, at)) {
-			s.From, s.To = s.From-at.start, s.To-at.start
-			result.Apply(s)
+	return s.checkAndPerform(s.matcher.Frame(d, f))
+}
+
+func (s *step) createByFrame(f place.Frame) error {
+	empty := text.SHA1("")
+	if f.Base != empty && f.Base != text.BlobID("") {
+		cause := overlay.Missing
+		if s.file.Before.Exists {
+			cause = overlay.Removed
 		}
-		a.splices = []rope.Splice{{From: pos, To: pos + at.end - at.start, Text: result.Slice(0, result.Len()), Tie: at.start}}
+		r := s.refusalOf(&overlay.Problem{Cause: cause})
+		r.Hash = empty
+		return r
 	}
-	return j.perform(file, a)
+	if f.Start != 1 || f.Old != "" {
+		return &Refusal{Kind: Mismatch, Message: s.words().FrameOnNoFile(), Hash: empty}
+	}
+	if err := s.tree.NeedRoom(s.file); err != nil {
+		return err
+	}
+	// It is made as an empty file and then filled, so that it has that version too.
+	s.tree.CreateEmpty(s.file)
+	fill := text.Action{Splices: []rope.Splice{{Text: f.New}}, Literal: strings.Contains(f.New, "\r")}
+	err := s.checkAndPerform(place.Outcome{Action: fill})
+	if err != nil {
+		s.tree.Delete(s.file, false)
+	}
+	return err
 }
 
-// readAt is read for an edit that can match in one place only.
-func (d *document) readAt(rd reading, at extent) reading {
-	part := document{Rope: rope.New(d.Slice(at.start, at.end)), codec: d.codec, endings: d.endings}
-	return part.read(rd)
+// A frameLog remembers the frames that have landed, so that a repeat is skipped.
+type frameLog struct {
+	seed      maphash.Seed
+	landed    map[frameID]bool
+	unflushed map[string][]frameID // by file
 }
 
-// refuseFrame adds what the model needs to send a frame again: the present
-// hash, and the present lines near where it aimed.
-func (j *job) refuseFrame(d *document, kind Kind, line, count int, why string) *Refusal {
-	hash := d.presentHash()
-	shown := "The file is now empty."
-	if last := d.lineCount(); last > 0 {
-		line = min(max(line, 1), last)
-		shown = fmt.Sprintf("The file now has %s, among them:\n%s", plural(last, "line"),
-			d.listing(max(line-2, 1), min(line+count+2, last), line, 1100, func(line int) int { return line }))
+// A frameID stands for a whole frame, so that its text need not be kept.
+type frameID struct {
+	path, base string
+	seq, start int
+	old, new   uint64
+}
+
+func (l *frameLog) id(name string, seq int, f place.Frame) frameID {
+	if l.landed == nil {
+		*l = frameLog{maphash.MakeSeed(), make(map[frameID]bool), make(map[string][]frameID)}
 	}
-	r := j.refuse(kind, fmt.Sprintf("%s\n%s\nSend the frame again with the same seq, counting lines as shown, and the present hash as baseSha: %s", why, shown, hash))
-	r.Hash = hash
-	return r
+	return frameID{name, f.Base, seq, f.Start, maphash.String(l.seed, f.Old), maphash.String(l.seed, f.New)}
+}
+
+func (l *frameLog) add(file string, id frameID) {
+	l.landed[id], l.unflushed[file] = true, append(l.unflushed[file], id)
+}
+
+func (l *frameLog) flushed() { clear(l.unflushed) }
+
+// forget lets the frames be sent again whose edits of these files were dropped.
+func (l *frameLog) forget(files []string) {
+	for _, file := range files {
+		for _, id := range l.unflushed[file] {
+			delete(l.landed, id)
+		}
+		delete(l.unflushed, file)
+	}
 }

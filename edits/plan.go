@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/text/encoding"
 
+	"github.com/patchkit/patchkit/edits/internal/explain"
 	"github.com/patchkit/patchkit/internal/align"
 	"github.com/patchkit/patchkit/internal/pathname"
 )
@@ -66,9 +67,7 @@ func NewPlan(changes ...Change) (*Plan, error) {
 
 func planOf(changes []Change) (*Plan, error) {
 	if len(changes) == 0 {
-		return nil, &Error{Refusals: []*Refusal{{Kind: NoChange,
-			Message: "There is nothing to do: taken together, the edits leave every file as it is. " +
-				"If a change is still needed, send new text that differs from the old."}}}
+		return nil, refuseList(NoChange, explain.NoNetChange)
 	}
 	return &Plan{changes}, nil
 }
@@ -92,7 +91,10 @@ func (c Change) clone() Change {
 
 func (c Change) idle() bool {
 	b, a := c.Before, c.After
-	return b.Exists == a.Exists && (!b.Exists || b.Path == a.Path && b.Mode == a.Mode && b.Data == a.Data)
+	if !b.Exists || !a.Exists {
+		return b.Exists == a.Exists
+	}
+	return b.Path == a.Path && b.Mode == a.Mode && b.Data == a.Data
 }
 
 func (c Change) validate(seen map[string]bool) error {

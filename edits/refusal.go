@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/patchkit/patchkit/edits/internal/explain"
 	"github.com/patchkit/patchkit/internal/quote"
 )
 
@@ -80,7 +81,7 @@ type Error struct {
 
 // Sizes of refusal texts, in bytes.
 const (
-	maxMessage = 1800
+	maxMessage = explain.MaxMessage
 	maxReport  = 15000
 )
 
@@ -123,4 +124,9 @@ func (e *Error) Unwrap() []error {
 		errs[i] = r
 	}
 	return errs
+}
+
+// refuseList returns the refusal of a list as a whole.
+func refuseList(kind Kind, message string) *Error {
+	return &Error{Refusals: []*Refusal{{Kind: kind, Message: message}}}
 }

@@ -4,11 +4,10 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"path"
 	"strings"
 
-	"github.com/patchkit/patchkit/internal/pathname"
-	"github.com/patchkit/patchkit/internal/quote"
+	"github.com/patchkit/patchkit/edits/internal/explain"
+	"github.com/patchkit/patchkit/internal/links"
 )
 
 // A Source gives the files that edits are resolved against. If it also has a
@@ -30,23 +29,32 @@ type fsSource struct{ fsys fs.FS }
 func (s fsSource) FS() fs.FS { return s.fsys }
 
 func (s fsSource) Load(name string) (File, error) {
-	name, err := s.resolve(name)
-	if err != nil {
+	walker := links.Walker{Tree: links.FS(s.fsys)}
+	place, err := walker.Resolve(name)
+	switch {
+	case errors.Is(err, links.ErrOutside) || errors.Is(err, links.ErrLoop):
+		return File{}, &Refusal{Kind: BadPath, Message: explain.LinkOnTheWay(name)}
+	case err != nil:
 		return File{}, err
+	case place.Blocker != "":
+		return File{}, &Refusal{Kind: NotRegular, Message: explain.FileOnTheWay(name, place.Blocker)}
 	}
-	f := File{Path: name}
-	info, err := fs.Lstat(s.fsys, name)
+	f := File{Path: place.Path}
+	info, err := fs.Lstat(s.fsys, f.Path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return f, nil
 	} else if err != nil {
 		return f, err
 	}
 	f.Exists, f.Mode = true, info.Mode()
-	if f.Mode.IsRegular() {
-		f.Data, err = s.read(name, info.Size())
-	} else if f.Mode&fs.ModeSymlink != 0 {
-		if f.Data, err = fs.ReadLink(s.fsys, name); err == nil && !path.IsAbs(f.Data) {
-			f.Target, _ = s.resolve(path.Dir(name) + "/" + f.Data)
+	switch {
+	case f.Mode.IsRegular():
+		f.Data, err = s.read(f.Path, info.Size())
+	case f.Mode&fs.ModeSymlink != 0:
+		f.Data, err = fs.ReadLink(s.fsys, f.Path)
+		// A link that cannot be followed has no target, but can be deleted or moved.
+		if target, unreachable := walker.Target(f.Path, f.Data); unreachable == nil && target.Blocker == "" {
+			f.Target = target.Path
 		}
 	}
 	return f, err
@@ -65,43 +73,6 @@ func (s fsSource) read(name string, size int64) (string, error) {
 	return b.String(), err
 }
 
-// resolve replaces the links among the folders of name.
-func (s fsSource) resolve(name string) (string, error) {
-	refuse := func(kind Kind, why string) error {
-		return &Refusal{Kind: kind, Message: quote.Path(name) + ": " + why + " Choose another path."}
-	}
-	const leaves = "a symbolic link on the way leads out of the project root, or in a loop."
-	done, rest := ".", name
-	for links := 0; ; {
-		part, more, isFolder := strings.Cut(rest, "/")
-		next := path.Join(done, part)
-		if next == ".." {
-			return "", refuse(BadPath, leaves)
-		}
-		if !isFolder {
-			return next, nil
-		}
-		info, err := fs.Lstat(s.fsys, next)
-		switch {
-		case errors.Is(err, fs.ErrNotExist) || err == nil && info.IsDir():
-			done, rest = next, more
-		case err != nil:
-			return "", err
-		case info.Mode()&fs.ModeSymlink == 0:
-			return "", refuse(NotRegular, quote.Path(next)+" is a file, so nothing can be below it.")
-		default:
-			target, err := fs.ReadLink(s.fsys, next)
-			if err != nil {
-				return "", err
-			}
-			if links++; links > pathname.MaxLinks || path.IsAbs(target) {
-				return "", refuse(BadPath, leaves)
-			}
-			rest = target + "/" + more
-		}
-	}
-}
-
 // textName is what refusals call the text given to Apply.
 const textName = "text"
 
@@ -118,15 +89,14 @@ func Read(src Source, name string, opts *Options) (string, error) {
 	if src == nil {
 		return "", errors.New("edits: nil source")
 	}
-	j := NewResolver(src, opts).start(nil)
-	var d *document
-	name, err := j.clean(name)
-	if err == nil {
-		j.name = name
-		_, d, err = j.open()
-	}
+	s := step{Resolver: NewResolver(src, opts)}
+	err := s.setPath(name)
 	if err != nil {
-		return "", j.failure(err)
+		return "", s.failure(err)
 	}
-	return d.seen(0, d.size()), nil
+	d, err := s.open()
+	if err != nil {
+		return "", s.failure(err)
+	}
+	return d.Shown(0, d.Size()), nil
 }

@@ -8,7 +8,6 @@ import (
 	"go/token"
 	"go/types"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -21,7 +20,7 @@ const module = "github.com/patchkit/patchkit/"
 
 func TestAPIIsAsRecorded(t *testing.T) {
 	var exported []string
-	for _, pkg := range []string{"diffgen", "edits", "fsguard", "patch", "patch/stream", "patch/tool"} {
+	for _, pkg := range publicPackages(t) {
 		names, _ := filepath.Glob(filepath.Join("../..", pkg, "*.go"))
 		for _, name := range slices.DeleteFunc(names, func(name string) bool { return strings.HasSuffix(name, "_test.go") }) {
 			file, err := parser.ParseFile(token.NewFileSet(), name, nil, 0)
@@ -58,6 +57,17 @@ func TestAPIIsAsRecorded(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
+}
+
+// publicPackages returns the folders of the packages that users can import.
+func publicPackages(t *testing.T) (folders []string) {
+	t.Helper()
+	for name := range imports(t) {
+		if name != "" && !strings.Contains("/"+name+"/", "/internal/") && !strings.HasPrefix(name, "examples/") {
+			folders = append(folders, name)
+		}
+	}
+	return folders
 }
 
 // describe gives a line for each thing in a declaration that a user can depend on.
@@ -125,24 +135,4 @@ func unnamed(fields *ast.FieldList) *ast.FieldList {
 		}
 	}
 	return list
-}
-
-func TestPackagesStayApart(t *testing.T) {
-	const afero = "github.com/spf13/afero"
-	for pkg, banned := range map[string][]string{
-		"edits":   {module + "patch", module + "diffgen", module + "fsguard", afero},
-		"patch":   {module + "diffgen", module + "fsguard", afero},
-		"diffgen": {module + "patch", module + "fsguard", afero},
-		"fsguard": {module + "patch", module + "diffgen"},
-	} {
-		out, err := exec.Command("go", "list", "-deps", module+pkg).Output()
-		if err != nil {
-			t.Fatal(err)
-		}
-		for _, dep := range strings.Fields(string(out)) {
-			if slices.Contains(banned, dep) {
-				t.Errorf("%s links %s", pkg, dep)
-			}
-		}
-	}
 }

@@ -1,4 +1,4 @@
-package edits
+package overlay
 
 import (
 	"cmp"
@@ -13,25 +13,22 @@ import (
 // maxListed bounds the walk for similar paths, which goes breadth first.
 const maxListed = 50_000
 
-// similarPaths returns the few files whose paths are most like the edit's.
-func (j *job) similarPaths() []string {
-	lister, ok := j.src.(interface{ FS() fs.FS })
-	if !ok || !j.explains(0) {
-		return nil
-	}
-	if j.paths == nil {
-		j.paths = listFiles(lister.FS())
+// SimilarPaths returns the few files of fsys whose paths are most like name.
+// The tree is walked once, on the first call.
+func (t *Tree) SimilarPaths(fsys fs.FS, name string) []string {
+	if t.listed == nil {
+		t.listed = listFiles(fsys)
 	}
 	type scored struct {
 		name  string
 		score float64
 	}
 	var best []scored
-	wanted := strings.ToLower(j.name)
+	wanted := strings.ToLower(name)
 	bases := difflib.NewMatcherWithJunk(nil, strings.Split(path.Base(wanted), ""), false, nil)
-	for _, name := range slices.Concat(j.paths, listFolder(lister.FS(), path.Dir(j.name))) {
-		if score := likeness(wanted, strings.ToLower(name), bases); score > 0 && name != j.name {
-			best = append(best, scored{name, score})
+	for _, other := range slices.Concat(t.listed, listFolder(fsys, path.Dir(name))) {
+		if score := likeness(wanted, strings.ToLower(other), bases); score > 0 && other != name {
+			best = append(best, scored{other, score})
 		}
 	}
 	slices.SortFunc(best, func(a, b scored) int { return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.name, b.name)) })
@@ -39,7 +36,7 @@ func (j *job) similarPaths() []string {
 	best = slices.Compact(best)
 	for _, s := range best[:min(len(best), 20)] {
 		// Only the source knows what it would refuse.
-		if f, err := j.src.Load(s.name); err == nil && f.Exists {
+		if f, err := t.Host.Load(s.name); err == nil && f.Exists {
 			names = append(names, s.name)
 		}
 		if len(names) == 3 {
@@ -59,15 +56,11 @@ func likeness(wanted, name string, bases *difflib.SequenceMatcher) float64 {
 		score = 1
 	case sameDir && strings.TrimSuffix(a, path.Ext(a)) == strings.TrimSuffix(b, path.Ext(b)):
 		score = 0.9
-	case max(len(a), len(b)) > min(len(a), len(b))+4 || len(a) > 255 || !sameDir && a[0] != b[0]:
+	case sameDir || a[0] == b[0]:
+		score = spelledAlike(a, b, bases)
+	}
+	if score == 0 {
 		return 0
-	default:
-		if bases.SetSeq1(strings.Split(b, "")); bases.QuickRatio() < 0.8 {
-			return 0
-		}
-		if score = bases.Ratio(); score < 0.8 {
-			return 0
-		}
 	}
 	shared := 0
 	for dir := range strings.SplitSeq(path.Dir(wanted), "/") {
@@ -76,6 +69,19 @@ func likeness(wanted, name string, bases *difflib.SequenceMatcher) float64 {
 		}
 	}
 	return score + float64(shared)/float64(2+strings.Count(wanted, "/")+strings.Count(name, "/"))
+}
+
+// spelledAlike rates two base names, of which matcher has a. It is 0 unless b could be a typo of a.
+func spelledAlike(a, b string, matcher *difflib.SequenceMatcher) float64 {
+	const least = 0.8
+	if max(len(a), len(b)) > min(len(a), len(b))+4 || len(a) > 255 {
+		return 0
+	}
+	matcher.SetSeq1(strings.Split(b, ""))
+	if matcher.QuickRatio() < least || matcher.Ratio() < least {
+		return 0
+	}
+	return matcher.Ratio()
 }
 
 func listFiles(fsys fs.FS) []string {

@@ -1,0 +1,110 @@
+package place
+
+import (
+	"strings"
+
+	"github.com/patchkit/patchkit/internal/nearmiss"
+	"github.com/patchkit/patchkit/internal/text"
+)
+
+// An absent is an edit or hunk whose old text is not in the file.
+type absent struct {
+	reading
+	misses      int  // of the same edit's other hunks
+	noFix       bool // no one replacement could stand for it
+	contextOnly bool
+	// allows, unless nil, reports whether a hunk's anchors let it go to a place.
+	allows func(text.Range) bool
+	// Present lines, or zero: the one that it names, and the first that it can start at.
+	line, floor int
+}
+
+// notFound works out what became of absent old text. If the host accepts fixes
+// and there is one to accept, it returns that in place of a miss.
+func (m *Matcher) notFound(d *text.Document, a absent) (Miss, *correction) {
+	cause := NotFound{ContextOnly: a.contextOnly}
+	v := m.Budget.view(d, a.misses)
+	if v == nil || d.Empty() {
+		return Miss{Cause: cause, Brief: true}, nil
+	}
+	report := v.Explain(v.edit(a))
+	cause.Closest, cause.Applied = v.closest(report), v.applied(a)
+	if cause.Applied == nil {
+		cause.Hint = hint(d, a)
+	}
+	miss := Miss{Cause: cause}
+	if cause.Closest != nil {
+		miss.Line = d.Number(cause.Closest.Region.Start)
+	}
+	if report.Fix == nil || !a.mayBeFixed(cause) {
+		return miss, nil
+	}
+	fix := &correction{at: cause.Closest.Region, causes: report.Causes}
+	fix.old.Text, fix.new = v.shown.Slice(report.Start, report.End), *report.Fix
+	// Only the model can say that it meant a place which it misremembered.
+	isMechanical := report.Causes&nearmiss.Misremembered == 0
+	if m.AcceptFixes && isMechanical && cause.Applied == nil {
+		return Miss{}, fix
+	}
+	miss.Fix = fix.standalone(d)
+	return miss, nil
+}
+
+// mayBeFixed reports whether a fix for the closest region can stand for the edit.
+func (a absent) mayBeFixed(cause NotFound) bool {
+	region := cause.Closest.Region
+	// A fix is worked out without CRs and marks, which such an edit speaks of.
+	spellsOutBytes := a.old.Literal || strings.HasPrefix(a.old.Text, text.BOM)
+	if a.noFix || spellsOutBytes {
+		return false
+	}
+	if a.allows != nil && !a.allows(region) {
+		return false
+	}
+	if cause.Applied == nil {
+		return true
+	}
+	// The region may differ from the old text just because the edit was made there.
+	return cause.Closest.Causes&nearmiss.Misremembered == 0 && !cause.Applied.Overlaps(region)
+}
+
+// applied returns where the new text is, if it is there once and is more than
+// a part of the old.
+func (v *view) applied(a absent) *text.Range {
+	if strings.TrimSpace(a.new) == "" || v.PartOf(a.new, a.old.Text) {
+		return nil
+	}
+	result := a.old
+	result.Text = a.new
+	found := v.doc.FindUpTo(nil, result, v.doc.From(0), 2)
+	if len(found) != 1 {
+		return nil
+	}
+	return &found[0]
+}
+
+func hint(d *text.Document, a absent) Hint {
+	plain := text.Pattern{Text: text.Plain(a.old.Text), WholeLines: a.old.WholeLines}
+	sent := text.Pattern{Text: a.old.Text, WholeLines: a.old.WholeLines}
+	switch {
+	case plain.Text == "":
+	case plain != sent && d.Contains(plain):
+		return OldSpellsCR
+	case plain == sent && a.old.Literal && d.Contains(plain):
+		return NewSpellsCR
+	case d.Revision() > 0 && text.New(d.Base(), d.Codec).Contains(sent):
+		return ChangedEarlier
+	case a.old.WholeLines && isPartOfLines(d, strings.TrimSpace(plain.Text)):
+		return PartOfLine
+	}
+	return NoHint
+}
+
+// isPartOfLines reports whether the first occurrence of s has more text beside it.
+func isPartOfLines(d *text.Document, s string) bool {
+	if s == "" {
+		return false
+	}
+	at, ok := d.First(text.Pattern{Text: s}, d.From(0))
+	return ok && strings.TrimSpace(d.Shown(d.LineAround(at.Start).Start, d.LineAround(at.End-1).End)) != s
+}
