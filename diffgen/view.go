@@ -1,12 +1,14 @@
 package diffgen
 
 import (
+	"cmp"
 	"strings"
 
 	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
 
 	"github.com/patchkit/patchkit/edits"
+	"github.com/patchkit/patchkit/internal/align"
+	"github.com/patchkit/patchkit/internal/text"
 )
 
 // A view is a change as people and models read it: decoded, without a byte
@@ -20,14 +22,12 @@ type view struct {
 	crOnly  bool
 }
 
-const byteOrderMark = "\uFEFF"
-
 func viewOf(c edits.Change) view {
 	var v view
 	before, after, spans := content(c.Before), content(c.After), c.Spans
 	if enc := encodingOf(c); enc != nil {
-		a, okA := decode(enc, before)
-		b, okB := decode(enc, after)
+		a, okA := text.Transcode(before, enc)
+		b, okB := text.Transcode(after, enc)
 		if okA && okB {
 			before, after, spans, v.decoded = a, b, nil, true
 		}
@@ -37,8 +37,8 @@ func viewOf(c edits.Change) view {
 			*side, spans, v.binary = "", nil, true
 		}
 	}
-	if strings.HasPrefix(before, byteOrderMark) && strings.HasPrefix(after, byteOrderMark) {
-		v.skipped = len(byteOrderMark)
+	if strings.HasPrefix(before, text.BOM) && strings.HasPrefix(after, text.BOM) {
+		v.skipped = len(text.BOM)
 		before, after, spans = before[v.skipped:], after[v.skipped:], skip(spans, v.skipped)
 	}
 	before, after, v.crOnly = breakAtCR(before, after)
@@ -47,34 +47,16 @@ func viewOf(c edits.Change) view {
 }
 
 // encodingOf also knows UTF-16 by its mark, since a deletion or a change made
-// by hand names no encoding.
+// by hand names no encoding. Then each side that has data must have that mark.
 func encodingOf(c edits.Change) encoding.Encoding {
-	marked := func(mark string) bool {
-		has := func(f edits.File) bool { return f.Data == "" || strings.HasPrefix(f.Data, mark) }
-		return has(c.Before) && has(c.After)
-	}
-	switch {
-	case c.Encoding != nil:
+	if c.Encoding != nil {
 		return c.Encoding
-	case marked("\xFF\xFE"):
-		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
-	case marked("\xFE\xFF"):
-		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
 	}
-	return nil
-}
-
-// decode fails where it loses something, since the loss could hide a change.
-func decode(enc encoding.Encoding, data string) (string, bool) {
-	if data == "" {
-		return "", true
+	before, after := c.Before.Data, c.After.Data
+	if before != "" && after != "" && align.Prefix(before[:min(len(before), 2)], after) < 2 {
+		return nil
 	}
-	text, err := enc.NewDecoder().String(data)
-	if err != nil || text == "" {
-		return "", false
-	}
-	again, err := enc.NewEncoder().String(text)
-	return text, err == nil && again == data
+	return text.EncodingOf(cmp.Or(before, after), nil)
 }
 
 // skip returns spans for texts that have lost their first n bytes.

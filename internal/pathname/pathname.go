@@ -10,9 +10,6 @@ import (
 // maxBytes is Linux's PATH_MAX. It also bounds the work done per path.
 const maxBytes = 4096
 
-// MaxLinks is how many links a name may lead through, as on Linux.
-const MaxLinks = 40
-
 // Clean returns name as a clean, relative, slash-separated path. Either slash
 // separates. An absolute name is accepted only below one of roots. The root
 // itself is ".". An error completes the sentence "the path ...".
