@@ -140,6 +140,14 @@ func TestADroppedNotebookCountsAsUnseen(t *testing.T) {
 	outcome(t, c.edit("delete", 1, ""), edits.Stale, "mine")
 }
 
+func TestAnEmptyFileIsANotebookWithNoCells(t *testing.T) {
+	c := newCellChat(t, "", tool.ApproveAll)
+	c.read()
+	outcome(t, c.edit("insert", 0, "a"), "")
+	outcome(t, c.edit("insert", 1, "b"), "")
+	c.has("a", "b")
+}
+
 func TestBadCellEdits(t *testing.T) {
 	c := newCellChat(t, ipynb("a"), tool.ApproveAll)
 	c.write("broken.ipynb", "{\n<<<<<<< HEAD\n")

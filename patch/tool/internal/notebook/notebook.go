@@ -23,6 +23,15 @@ const (
 	Raw      = "raw"
 )
 
+// blank is what an empty file stands for. VS Code leaves one for a new notebook.
+const blank = `{
+ "cells": [],
+ "metadata": {},
+ "nbformat": 4,
+ "nbformat_minor": 5
+}
+`
+
 // A Notebook is a file's text, and where its cells are.
 type Notebook struct {
 	Cells []Cell
@@ -49,10 +58,12 @@ func Is(name string) bool { return strings.EqualFold(path.Ext(name), ".ipynb") }
 
 // Parse reads a notebook. Its error says what is wrong in words for a model.
 func Parse(text string) (*Notebook, error) {
-	if strings.TrimSpace(text) == "" {
-		return nil, errors.New("the file is empty")
+	// A file that is cut off should not be blamed for the newline after the cut.
+	content := strings.TrimRight(text, " \t\r\n")
+	if content == "" {
+		return Parse(blank)
 	}
-	top, err := node{text: text}.object()
+	top, err := node{text: content}.object()
 	if broken, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
 		line := 1 + strings.Count(text[:min(int(broken.ByteOffset), len(text))], "\n")
 		return nil, fmt.Errorf("its JSON is broken at line %d: %w", line, broken.Err)

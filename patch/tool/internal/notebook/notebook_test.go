@@ -116,7 +116,7 @@ func TestNewIDsDiffer(t *testing.T) {
 
 func TestBrokenNotebooks(t *testing.T) {
 	for text, says := range map[string]string{
-		"":                                    "empty",
+		"{\"cells\n":                          "line 1: unexpected EOF",
 		"{\n\"cells\": [\n<<<<<<< HEAD\n":     "line 3",
 		compact(5, ran)[:60]:                  "unexpected EOF",
 		compact(5) + "{}":                     "more text",

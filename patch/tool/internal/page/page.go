@@ -32,8 +32,8 @@ const Room = MaxBytes - 1024
 type Request struct {
 	// Offset is the first line, from 1, and Limit the number of lines.
 	Offset, Limit int
-	// Column asks for the first line alone, from that byte on, counting from 1.
-	// It is the way to the rest of a line that was cut.
+	// A Column past 1 asks for the first line alone, from that byte on. It is the
+	// way to the rest of a line that was cut.
 	Column int
 }
 
@@ -74,7 +74,7 @@ func (r Request) WithDefaults(name string) (Request, error) {
 		return r, Refuse(edits.Syntax, name, `"offset", "limit" and "column" count from 1 and cannot be negative. Leave them out to read from the top.`)
 	}
 	r.Offset, r.Limit = max(r.Offset, 1), min(cmp.Or(r.Limit, MaxLines), MaxLines)
-	if r.Column > 0 {
+	if r.Column > 1 {
 		r.Limit = 1
 	}
 	return r, nil

@@ -42,6 +42,7 @@ func TestPages(t *testing.T) {
 	}{
 		{"empty", "", Request{}, Page{Text: "The file is empty."}},
 		{"whole", "a\n\n\tb", Request{}, Page{Text: "1|a\n2|\n3|\tb\n", Total: 3, Whole: []Range{{1, 3}}}},
+		{"column 1 is the default", "a\nb\n", Request{Column: 1}, Page{Text: "1|a\n2|b\n", Total: 2, Whole: []Range{{1, 2}}}},
 		{"middle", "a\nb\nc\n", Request{Offset: 2, Limit: 1}, Page{Text: "2|b\n(The file has 3 lines. For more, read with offset 3.)\n", Total: 3, Whole: []Range{{2, 2}}}},
 		{"limit past the end", "a\nb\n", Request{Offset: 2, Limit: math.MaxInt}, Page{Text: "2|b\n", Total: 2, Whole: []Range{{2, 2}}}},
 		{"column inside a character", "aéb\r\n", Request{Column: 3}, Page{Text: "1|éb\n(This is the end of line 1, from byte 2.)\n", Total: 1, Parts: []Part{{1, 2, 4, 4}}}},
