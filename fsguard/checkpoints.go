@@ -137,13 +137,13 @@ func (c *Checkpoints) since(id string) (*edits.Plan, error) {
 }
 
 // Rewind takes back what this session has changed since a point, as one atomic
-// commit. The id "" stands for its newest commit that is not undone.
+// commit. The id "" stands for the commit that [Root.Undo] would take back.
 //
 // It merges three ways, so what people and other sessions have changed stays.
 // If they changed the same lines, it writes nothing, and an [edits.Stale] refusal
 // quotes them. Scope applies, but no budget, check or step.
 func (c *Checkpoints) Rewind(ctx context.Context, id string) (*Reversal, error) {
-	return c.reverse(ctx, func() (reversal, error) {
+	return c.reverse(ctx, id == "", func() (reversal, error) {
 		point, err := c.ownPoint(id)
 		if err != nil {
 			return reversal{}, err
@@ -157,7 +157,7 @@ func (c *Checkpoints) Rewind(ctx context.Context, id string) (*Reversal, error) 
 // Redo takes back this session's last [Root.Undo] or [Checkpoints.Rewind], and
 // when called again the one before. It merges as Rewind does.
 func (c *Checkpoints) Redo(ctx context.Context) (*Reversal, error) {
-	return c.reverse(ctx, func() (reversal, error) {
+	return c.reverse(ctx, false, func() (reversal, error) {
 		e, err := c.root.newestEntry(func(e *history.Entry) bool { return e.Kind == record.Undo && !e.Undone })
 		if err != nil {
 			return reversal{}, err
@@ -178,14 +178,19 @@ type reversal struct {
 	purpose record.Purpose
 }
 
-// reverse makes the reversal that find returns, under one lock.
-func (c *Checkpoints) reverse(ctx context.Context, find func() (reversal, error)) (*Reversal, error) {
+// reverse makes the reversal that find returns, under one lock. If it is of the
+// newest commit, and that was interrupted, recovery has made it already.
+func (c *Checkpoints) reverse(ctx context.Context, ofNewest bool, find func() (reversal, error)) (*Reversal, error) {
 	r := c.root
 	if r.opts.History == nil {
 		return nil, forCaller(errNoHistory)
 	}
 	var todo reversal
-	res, err := r.locked(ctx, func(res *Result) (err error) {
+	res, err := r.lockedAfterRecovery(ctx, func(res *Result, recovered *recovery) (err error) {
+		if ofNewest && r.wasOwnCommit(recovered) {
+			stopAtRecovery(res, recovered)
+			return nil
+		}
 		todo, err = find()
 		if err != nil {
 			return err

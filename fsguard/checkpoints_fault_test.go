@@ -161,6 +161,12 @@ func TestUndoAfterAKillStopsAtOneCommit(t *testing.T) {
 	})
 }
 
+func TestRewindOfTheNewestAfterAKill(t *testing.T) {
+	p := inMemory(t, killedAfterACommit(t, "ann"))
+	p.must(p.rewind(p.session("ann"), ""))
+	p.wantTree(files{"f": "a", "h": "good"})
+}
+
 func TestUndoAfterAnothersKill(t *testing.T) {
 	p := inMemory(t, killedAfterACommit(t, "bob"))
 	res, err := p.session("ann").Undo(p.Context(), "")

@@ -348,6 +348,34 @@ func TestCheckpointsWithTheHistoryElsewhere(t *testing.T) {
 	})
 }
 
+func TestCheckpointsOverAnEditorsBuffers(t *testing.T) {
+	p := onDisk(t, files{"f": words("1 2")})
+	disk, err := OpenDisk(p.dir)
+	p.must(err)
+	defer disk.Close()
+	buffers, err := NewBuffers(disk, nil)
+	p.must(err)
+	p.must(buffers.Set("f", words("1 2")))
+	r, err := Over(buffers, &Options{History: &History{}})
+	p.must(err)
+	defer r.Close()
+	buffer := func() string { data, _ := buffers.Get("f"); return data }
+
+	mark := p.mark(r, "")
+	p.commit(r, edit("f", words("1 2"), words("a 2")), create("d/g", "g"))
+	p.must(buffers.Set("f", words("a unsaved")))
+	p.must(p.rewind(r, mark))
+	equal(t, "the buffer", buffer(), words("1 unsaved"))
+	p.wantAll(files{"f": words("1 2")})
+	p.must(p.redo(r))
+	equal(t, "the buffer", buffer(), words("a unsaved"))
+
+	p.commit(r, create("h", "h"))
+	p.commit(r, remove("h", "h"))
+	p.must(p.rewind(r, "2"))
+	p.wantAll(files{"f": words("1 2"), "d/g": "g"})
+}
+
 func TestFindHistory(t *testing.T) {
 	p := onDisk(t, files{"a/b/f": "1", "a/.patchkit/journal/": ""})
 	if root, _ := FindHistory(p.path("a/b")); strings.HasPrefix(root, p.dir) {

@@ -188,6 +188,13 @@ func TestStoredSample(t *testing.T) {
 	})
 }
 
+func TestRewindOfTheStoredSampleNeedsNoContentThatIsGoneByHand(t *testing.T) {
+	p := inMemory(t, storedSample(t))
+	p.must(p.fs.Remove(p.path("folder")))
+	p.must(p.rewind(p.session("sample"), "1"))
+	p.wantTree(beforeTheSample)
+}
+
 func TestCheckpointsOfTheStoredSample(t *testing.T) {
 	onBoth(t, storedSample(t), func(p place) {
 		r := p.session("sample")

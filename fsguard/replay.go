@@ -110,13 +110,22 @@ func (p *replay) step(s history.Step) error {
 	if err != nil || source.refused || target.refused {
 		return err
 	}
-	if s.Idle() && !p.holds(source.now, s.From) {
-		return nil // Whatever others did to the file, there is nothing to take back.
+	if p.needless(s, source, target) {
+		return nil
 	}
 	err = p.merge(s, source, target)
 	source.stepped, target.stepped = true, true
 	source.refused, target.refused = err != nil, err != nil
 	return err
+}
+
+// needless reports whether s has nothing to take back: its writes cancel out, or
+// someone has restored the file. Neither takes a backup to tell.
+func (p *replay) needless(s history.Step, source, target *replayed) bool {
+	if s.Idle() {
+		return !p.holds(source.now, s.From)
+	}
+	return p.use != toShowEntry && source == target && record.StateOf(source.now) == s.To.State()
 }
 
 func (p *replay) merge(s history.Step, source, target *replayed) error {

@@ -76,15 +76,28 @@ func (d *draft) revertFolders(folders record.Folders) error {
 		if err != nil {
 			return err
 		}
-		free := !d.arriving[dir] && (d.leaving[dir] || !spot.Exists && (spot.Blocker == "" || d.leaving[spot.Blocker]))
-		switch parent := path.Dir(dir); {
-		case folders[dir] == 0 && spot.Mode.IsDir():
+		parent := path.Dir(dir)
+		wasMade, hasParent := folders[dir] == 0, spot.Folder == parent || needed[parent]
+		switch {
+		case wasMade && spot.Mode.IsDir():
 			d.batch.Folders[dir] = spot.Mode
-		case folders[dir] != 0 && free && (spot.Folder == parent || needed[parent]):
+		case !wasMade && hasParent && d.leavesFree(spot):
 			d.batch.Folders[dir], needed[dir] = 0, true
 		}
 	}
 	return nil
+}
+
+// leavesFree reports whether nothing is at spot, or in the way to it, once the
+// draft is written.
+func (d *draft) leavesFree(spot tree.Spot) bool {
+	switch {
+	case d.arriving[spot.Path]:
+		return false
+	case d.leaving[spot.Path]:
+		return true
+	}
+	return !spot.Exists && (spot.Blocker == "" || d.leaving[spot.Blocker])
 }
 
 // pairRenames returns the changes that writes amount to: one for a file that
@@ -99,7 +112,9 @@ func pairRenames(writes []record.Write) []edits.Change {
 	var changes []edits.Change
 	moved := map[string]bool{}
 	for _, w := range writes {
-		if source, ok := left[w.From]; ok && !moved[w.From] && !w.Before.Exists && w.After.Exists {
+		source, sourceLeft := left[w.From]
+		creates := !w.Before.Exists && w.After.Exists
+		if creates && sourceLeft && !moved[w.From] {
 			w.Before, moved[w.From] = source, true
 		}
 		if !w.Before.Same(w.After) || w.Before.Path != w.After.Path {

@@ -24,8 +24,7 @@ func (r *Root) Undo(ctx context.Context, id string) (*Result, error) {
 	}
 	return r.lockedAfterRecovery(ctx, func(res *Result, recovered *recovery) error {
 		if id == "" && r.wasOwnCommit(recovered) {
-			res.Written = recovered.plan()
-			res.Notes = append(res.Notes, "Only the interrupted commit was taken back. Undo again to take back the one before it.")
+			stopAtRecovery(res, recovered)
 			return nil
 		}
 		e, err := r.undoable(id)
@@ -44,6 +43,12 @@ func (r *Root) wasOwnCommit(recovered *recovery) bool {
 	}
 	session := string(recovered.header.Session)
 	return session == r.opts.History.Session || session == ""
+}
+
+// stopAtRecovery reports the rollback of an interrupted commit as its undo.
+func stopAtRecovery(res *Result, recovered *recovery) {
+	res.Written = recovered.plan()
+	res.Notes = append(res.Notes, "Only the interrupted commit was taken back. Undo again to take back the one before it.")
 }
 
 // undoable finds the entry that Undo means.

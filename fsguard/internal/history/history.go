@@ -213,7 +213,8 @@ func (s *Store) newEntry(kind record.Kind) (*tree.Tree, *Entry, error) {
 		return nil, nil, err
 	}
 	// A write to the tree has made its own home already, for the journal.
-	if s.Inside != "" && (s.Inside != record.Home || kind == record.Mark) {
+	homeIsMade := s.Inside == record.Home && kind != record.Mark
+	if s.Inside != "" && !homeIsMade {
 		if err := record.MakeHome(t, s.Inside); err != nil {
 			return nil, nil, err
 		}

@@ -60,8 +60,9 @@ func (e *Entry) Steps() []Step {
 	moved := map[string]bool{}
 	for i, s := range first {
 		f := s.To.File
-		source, ok := vacated[f.From]
-		if ok && !moved[f.From] && !f.Before.Exists() && f.After.Exists() {
+		source, sourceLeft := vacated[f.From]
+		creates := !f.Before.Exists() && f.After.Exists()
+		if creates && sourceLeft && !moved[f.From] {
 			first[i].From, moved[f.From] = source, true
 		}
 	}
