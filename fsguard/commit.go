@@ -100,7 +100,8 @@ func (r *Root) commit(ctx context.Context, plan *edits.Plan, res *Result) error 
 		return err
 	}
 	var entry *history.Entry
-	header := r.newHeader()
+	header, reuseJournal := r.newHeader(), r.mayReuseJournal()
+	batch.Deltas = reuseJournal
 	err = r.atomically(ctx, header, batch, func(j pendingWrite) error {
 		if err := r.runSteps(ctx, first, batch.Writes, j.Append); err != nil {
 			return err
@@ -112,6 +113,12 @@ func (r *Root) commit(ctx context.Context, plan *edits.Plan, res *Result) error 
 		if r.opts.History != nil && r.store.Inside != "" {
 			j.Retire()
 		}
+		if own, ok := j.(*journal.Journal); ok && reuseJournal && own.FitsHistory() {
+			return own.HandOver(func(rec *record.Record) error {
+				entry, err = r.store.Adopt(rec)
+				return err
+			})
+		}
 		entry, err = r.addEntry(header.Token, batch)
 		return err
 	})
@@ -122,6 +129,14 @@ func (r *Root) commit(ctx context.Context, plan *edits.Plan, res *Result) error 
 	r.finishEntry(entry, res)
 	r.advise(ctx, res)
 	return nil
+}
+
+// mayReuseJournal reports whether a commit's journal may become its entry in the
+// history, by one rename. A step could tamper with the journal, and not every
+// filesystem keeps a rename between two folders whole through a loss of power.
+func (r *Root) mayReuseJournal() bool {
+	besideJournal := r.opts.History != nil && r.store.Inside == record.Home
+	return besideJournal && r.opts.NoSync && len(r.opts.Format)+len(r.opts.Verify) == 0
 }
 
 // newHeader returns the header for the journal of a write that starts now.

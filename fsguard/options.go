@@ -42,15 +42,17 @@ type Options struct {
 	NoSync bool
 }
 
-// History says where backups are kept, and how many. The oldest go first,
-// whatever their session; the newest always stays.
+// History says where backups are kept, and how many. Half of each bound goes
+// to the newest entries, and the rest is shared out among the sessions; the newest
+// always stays.
 type History struct {
 	// Dir is a folder used for nothing else, absolute or relative to the root.
 	// Empty means ".patchkit".
 	Dir string
 	// Session names the writer. A root undoes only its own session's commits.
 	Session string
-	// MaxCount bounds the entries. Zero means 100.
+	// MaxCount bounds the commits, and apart from them the marks and the undos.
+	// Zero means 100.
 	MaxCount int
 	// MaxBytes bounds their size. Zero means 256 MiB.
 	MaxBytes int64

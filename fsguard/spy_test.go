@@ -3,6 +3,7 @@
 package fsguard
 
 import (
+	"errors"
 	"io/fs"
 	"maps"
 	"os"
@@ -177,6 +178,15 @@ func (d spyDisk) Close() error             { return d.disk.Close() }
 func (d spyDisk) FollowsNoLinks() bool     { return d.disk.FollowsNoLinks() }
 func (d spyDisk) Idle(name string) bool    { return d.disk.Idle(name) }
 func (d spyDisk) TryLock() (func(), error) { return d.disk.TryLock() }
+
+func (d spyDisk) Overwrite(from, to string) (moved bool) {
+	return nil == d.do("rename", to, func() error {
+		if !d.disk.Overwrite(from, to) {
+			return errors.ErrUnsupported
+		}
+		return nil
+	}, func() { d.place(to, d.find(from)); d.place(from, nil) })
+}
 
 func (d spyDisk) Link(from, to string) error {
 	return d.do("link", to, func() error { return d.disk.Link(from, to) }, func() { d.place(to, d.find(from)) })

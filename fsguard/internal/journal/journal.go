@@ -31,6 +31,8 @@ type Journal struct {
 	hosted bool
 	// reached tells for each write whether its path may have changed.
 	reached []bool
+	// handedOver says that the batch counts, and its record is the history's.
+	handedOver bool
 }
 
 // A StaleError says that someone changed a path in the middle of a batch.
@@ -164,7 +166,7 @@ func (j *Journal) swap(i int) error {
 	if !w.After.Exists {
 		return t.Remove(name)
 	}
-	return t.Replace(j.temp(path.Dir(name), i), name)
+	return t.Overwrite(j.temp(path.Dir(name), i), name)
 }
 
 func staleIfExists(name string, err error) error {
@@ -221,8 +223,31 @@ func (j *Journal) Retire() {
 	})
 }
 
-// Commit makes the batch count. If it fails, the caller rolls back.
+// FitsHistory reports whether, after [Journal.Retire], the record is what the
+// history would store: its backups cannot change, and its modes are the real ones.
+func (j *Journal) FitsHistory() bool {
+	for i, f := range j.Files {
+		w := &j.batch.Writes[i]
+		if f.Backup != w.Retired || f.After.Mode() != w.After.Mode {
+			return false
+		}
+	}
+	return true
+}
+
+// HandOver makes the batch count by having take move the record's folder away.
+// If it fails, the caller rolls back.
+func (j *Journal) HandOver(take func(*record.Record) error) error {
+	err := take(j.Record)
+	j.handedOver = err == nil
+	return err
+}
+
+// Commit makes the batch count, if it does not yet. If it fails, the caller rolls back.
 func (j *Journal) Commit() error {
+	if j.handedOver {
+		return nil
+	}
 	if err := j.tree.Remove(j.Name()); err != nil {
 		return err
 	}

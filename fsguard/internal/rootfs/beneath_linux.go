@@ -206,3 +206,30 @@ func (s *statInfo) Mode() fs.FileMode {
 	}
 	return mode
 }
+
+// Overwrite moves the file at from over the file at to, as atomically as a rename,
+// and reports whether it could. It exchanges the two and deletes the old one,
+// because ext4 and btrfs take a rename over a file as a request to write it out.
+func (f Fs) Overwrite(from, to string) (moved bool) {
+	k, ok := f.ops.(kernelRoot)
+	if !ok {
+		return false
+	}
+	err := k.inParents(from, to, func(fromDir int, fromBase string, toDir int, toBase string) error {
+		// In this order, the last that a file watcher hears of the target is that it arrived.
+		exchange := func() error { return unix.Renameat2(toDir, toBase, fromDir, fromBase, unix.RENAME_EXCHANGE) }
+		if err := exchange(); err != nil {
+			return err
+		}
+		err := unix.Unlinkat(fromDir, fromBase, 0)
+		if err == nil {
+			return nil
+		}
+		// A folder may have taken the file's place. It goes back, for a rename to refuse.
+		if exchange() != nil {
+			return nil // the new file is in place, whatever lies beside it
+		}
+		return err
+	})
+	return err == nil
+}

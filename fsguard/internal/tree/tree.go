@@ -29,6 +29,7 @@ type Disk interface {
 	afero.Fs
 	io.Closer
 	Link(from, to string) error
+	Overwrite(from, to string) (moved bool)
 	Idle(name string) bool
 	FollowsNoLinks() bool
 	TryLock() (unlock func(), err error)
@@ -149,8 +150,17 @@ func (t *Tree) full(name string) string {
 	return filepath.Join(t.base, filepath.FromSlash(name))
 }
 
-// diskWorkers is how many syncs wait at once. The disk serves them together.
-const diskWorkers = 16
+// workers returns how many operations should be under way at once.
+func (t *Tree) workers() int {
+	const syncsAtOnce = 16 // the disk serves them together
+	switch {
+	case t.disk == nil:
+		return 1
+	case t.NoSync:
+		return min(runtime.GOMAXPROCS(0), syncsAtOnce)
+	}
+	return syncsAtOnce
+}
 
 // Each calls do for 0 to n-1 until one fails, and returns that error. On disk
 // the calls overlap; other filesystems may not bear that.
@@ -165,10 +175,8 @@ func (t *Tree) Each(n int, do func(i int) error) error {
 		}
 	}
 	var others sync.WaitGroup
-	if t.disk != nil {
-		for range min(n, diskWorkers) - 1 {
-			others.Go(work)
-		}
+	for range min(n, t.workers()) - 1 {
+		others.Go(work)
 	}
 	work()
 	others.Wait()

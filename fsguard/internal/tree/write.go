@@ -56,7 +56,7 @@ func (t *Tree) fill(out afero.File, name string, f File) (fs.FileMode, error) {
 	}
 	// An access control list among the attributes has changed the mode.
 	if !f.Umask && (made.Mode != f.Mode || len(f.Attrs) > 0) {
-		if err := t.chmod(name, f.Mode); err != nil {
+		if err := t.chmodOpen(out, name, f.Mode); err != nil {
 			return 0, err
 		}
 		stat, err = out.Stat()
@@ -83,6 +83,18 @@ func (t *Tree) chown(name string, owner Owner) bool {
 	}
 	_ = t.fs.Chown(t.full(name), -1, int(owner.GID))
 	return false
+}
+
+// chmodOpen is chmod that does not look for the name again, where that can be avoided.
+func (t *Tree) chmodOpen(f afero.File, name string, mode fs.FileMode) error {
+	onDisk, ok := f.(*os.File)
+	if !ok {
+		return t.chmod(name, mode)
+	}
+	if err := onDisk.Chmod(mode); !errors.Is(err, errors.ErrUnsupported) {
+		return err
+	}
+	return nil
 }
 
 func (t *Tree) chmod(name string, mode fs.FileMode) error {
@@ -141,6 +153,18 @@ func (t *Tree) Replace(from, to string) error {
 		err = t.confirmGone(from)
 	}
 	return Fault("replace", to, err)
+}
+
+// Overwrite is [Tree.Replace] where a file is known to be at to. Under NoSync it
+// also spares the writing out that some filesystems start on their own.
+func (t *Tree) Overwrite(from, to string) error {
+	if t.NoSync && t.disk != nil {
+		moved := t.disk.Overwrite(t.full(from), t.full(to))
+		if moved {
+			return nil
+		}
+	}
+	return t.Replace(from, to)
 }
 
 // confirmGone checks that name is no more, unless the tree is on disk. Some of
