@@ -10,6 +10,7 @@ import (
 	"maps"
 	"math/rand/v2"
 	"os"
+	"runtime"
 	"strings"
 	"syscall"
 	"testing"
@@ -46,7 +47,8 @@ func (p place) recovered(history bool) (isNew bool) {
 	if history || len(p.kept()) > 0 {
 		got = p.tree()
 	}
-	if isNew = maps.Equal(got, mixed.want); !isNew {
+	isNew = maps.Equal(got, mixed.want)
+	if !isNew {
 		equal(p, "the tree is neither new nor old", got, mixed.start)
 	}
 	if history && isNew {
@@ -73,40 +75,49 @@ func eachSetup(t *testing.T, test func(t *testing.T, fresh func(files) place, hi
 
 func TestEveryOperationFails(t *testing.T) {
 	eachSetup(t, func(t *testing.T, fresh func(files) place, history bool) {
-		p := fresh(mixed.start)
-		for n := 1; ; n++ {
-			var count int
-			var failed operation
-			r, _ := p.spied(withHistory(history), func(op operation) error {
-				if count++; count != n {
-					return nil
-				}
-				failed = op
-				return syscall.EIO
-			})
-			err := p.try(r, mixed.changes...)
-			if count < n {
-				p.must(err)
-				t.Logf("%d operations", count)
-				return
-			}
-			if err == nil { // it did not matter, or there was another way
-				equal(t, fmt.Sprint("success despite ", failed), p.recovered(history), true)
-				p = fresh(mixed.start)
-				continue
-			}
-			if _, named := errors.AsType[*os.PathError](err); !named || !errors.Is(err, syscall.EIO) {
-				t.Fatalf("%v: the error lacks the file or the cause: %v", failed, err)
-			}
-			got := p.all()
-			if history {
-				got = p.tree()
-			}
-			equal(t, fmt.Sprint("the tree after ", failed), got, mixed.start)
-			p.recovered(history)
-			p.must(p.fs.RemoveAll(p.path(".patchkit")))
-		}
+		failEveryOperation(t, fresh, withHistory(history))
 	})
+	t.Run("disk NoSync", func(t *testing.T) {
+		failEveryOperation(t, func(start files) place { return onDisk(t, start) }, Options{History: &History{}, NoSync: true})
+	})
+}
+
+func failEveryOperation(t *testing.T, fresh func(files) place, o Options) {
+	history := o.History != nil
+	p := fresh(mixed.start)
+	for n := 1; ; n++ {
+		var count int
+		var failed operation
+		r, _ := p.spied(o, func(op operation) error {
+			count++
+			if count != n {
+				return nil
+			}
+			failed = op
+			return syscall.EIO
+		})
+		err := p.try(r, mixed.changes...)
+		if count < n {
+			p.must(err)
+			t.Logf("%d operations", count)
+			return
+		}
+		if err == nil { // it did not matter, or there was another way
+			equal(t, fmt.Sprint("success despite ", failed), p.recovered(history), true)
+			p = fresh(mixed.start)
+			continue
+		}
+		if _, named := errors.AsType[*os.PathError](err); !named || !errors.Is(err, syscall.EIO) {
+			t.Fatalf("%v: the error lacks the file or the cause: %v", failed, err)
+		}
+		got := p.all()
+		if history {
+			got = p.tree()
+		}
+		equal(t, fmt.Sprint("the tree after ", failed), got, mixed.start)
+		p.recovered(history)
+		p.must(p.fs.RemoveAll(p.path(".patchkit")))
+	}
 }
 
 // crashes returns the distinct trees that a crash can leave at each operation of
@@ -276,4 +287,34 @@ func TestForeignJournal(t *testing.T) {
 		p.must(err)
 		p.wantTree(files{"f": "1", "n": "n", ".git/n": "n", "l": link(".git")})
 	})
+}
+
+func TestJournalBecomesTheEntry(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("only Linux tells that nobody has the old file open")
+	}
+	records := func(p place, o Options, list ...edits.Change) (n int) {
+		o.History = &History{}
+		r, _ := p.spied(o, func(op operation) error {
+			if op.name == "create" && strings.Contains(op.path, "record.jsonl") {
+				n++
+			}
+			return nil
+		})
+		before := p.tree()
+		res := p.commit(r, list...)
+		written := n
+		shown, err := r.Checkpoints().Show(res.ID)
+		p.must(err)
+		equal(t, "what is shown", summary(shown), summary(res.Written))
+		p.must(p.undo(r, ""))
+		p.wantTree(before)
+		return written
+	}
+	p, change := onDisk(t, files{"f": "1"}), edit("f", "1", "2")
+	equal(t, "records with no sync", records(p, Options{NoSync: true}, change, create("n", "n")), 1)
+	equal(t, "records with syncs", records(p, Options{}, change), 2)
+	equal(t, "records if the umask changes a mode", records(p, Options{NoSync: true}, create("n", withMode(0o666, "n"))), 2)
+	p.must(os.Link(p.path("f"), p.path("other")))
+	equal(t, "records if the old file lives on", records(p, Options{NoSync: true}, change), 2)
 }

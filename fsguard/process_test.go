@@ -40,7 +40,7 @@ func child(role string, args []string) int {
 			err = addLine(r, args[1])
 		}
 	case "die":
-		err = commitAndDie(args[0], args[1])
+		err = commitAndDie(args[0], args[1], args[2] == "true")
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
@@ -112,7 +112,7 @@ func TestWaitingEndsWithTheContext(t *testing.T) {
 }
 
 // commitAndDie is killed just before the change to the disk with that number.
-func commitAndDie(dir, number string) error {
+func commitAndDie(dir, number string, noSync bool) error {
 	left, err := strconv.Atoi(number)
 	if err != nil {
 		return err
@@ -123,14 +123,15 @@ func commitAndDie(dir, number string) error {
 	}
 	spy := newSpy(disk, func(op operation) error {
 		if op.changes {
-			if left--; left < 0 {
+			left--
+			if left < 0 {
 				_ = syscall.Kill(os.Getpid(), syscall.SIGKILL)
 				select {}
 			}
 		}
 		return nil
 	})
-	r, err := guard(tree.OnDisk(spyDisk{spy, disk}, dir), &Options{History: &History{}})
+	r, err := guard(tree.OnDisk(spyDisk{spy, disk}, dir), &Options{History: &History{}, NoSync: noSync})
 	if err != nil {
 		return err
 	}
@@ -143,11 +144,18 @@ func commitAndDie(dir, number string) error {
 
 func TestKilledProcess(t *testing.T) {
 	t.Parallel()
+	for _, noSync := range []bool{false, true} {
+		t.Run(fmt.Sprint("NoSync=", noSync), func(t *testing.T) { killAtEveryChange(t, noSync) })
+	}
+}
+
+func killAtEveryChange(t *testing.T, noSync bool) {
 	outcomes := map[bool]int{}
 	for n := 0; ; n++ {
 		p := onDisk(t, mixed.start)
-		cmd := spawn("die", p.dir, strconv.Itoa(n))
+		cmd := spawn("die", p.dir, strconv.Itoa(n), strconv.FormatBool(noSync))
 		if err := cmd.Run(); err == nil {
+			outcomes[p.recovered(true)]++ // with NoSync, the last change is the one that counts
 			break
 		} else if cmd.ProcessState == nil || cmd.ProcessState.Exited() {
 			t.Fatal(err)

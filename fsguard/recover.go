@@ -84,6 +84,7 @@ func (r *Root) recoverUnfinished() (*recovery, error) {
 	if err != nil {
 		return nil, fmt.Errorf("recovering an unfinished commit (to give it up, remove %s): %w", journal.Dir, err)
 	}
+	_ = r.store.Retract(rec.Header) // as in rollBack, the files matter more
 	report, err := r.rollBack(pending, rec.Token)
 	if err != nil {
 		return nil, fmt.Errorf("recovering an unfinished commit: %w", err)

@@ -27,13 +27,18 @@ type Root struct {
 	scope *scope
 	// store is there even with history off: recovery may find an entry to discard.
 	store *history.Store
-	// stores is shared with the roots that With makes, and derived marks those.
-	stores  *historyStores
+	// shared is the same in the roots that With makes, and derived marks those.
+	shared  *shared
 	derived bool
 	// untold are the notes of recoveries in calls that return no result. The lock guards it.
 	untold []string
-	// seen is the last snapshot, which spares the next one reading every file.
-	seen atomic.Pointer[snapshot.Snapshot]
+}
+
+// shared is what all roots on one open folder have in common.
+type shared struct {
+	stores historyStores
+	// snapshot is the last one taken, which spares the next one reading every file.
+	snapshot atomic.Pointer[snapshot.Snapshot]
 }
 
 // Open guards the folder dir on disk. It writes nothing. The options may be nil.
@@ -59,7 +64,7 @@ func New(fsys afero.Fs, dir string, o *Options) (*Root, error) {
 
 // guard returns the root of t, or closes t.
 func guard(t *tree.Tree, o *Options) (*Root, error) {
-	r := &Root{tree: t, home: t, stores: &historyStores{}}
+	r := &Root{tree: t, home: t, shared: &shared{}}
 	if err := r.configure(o, nil); err != nil {
 		return nil, forCaller(errors.Join(err, t.Close()))
 	}
@@ -70,7 +75,7 @@ func guard(t *tree.Tree, o *Options) (*Root, error) {
 // of r's options. Nothing of those carries over, except that r's history stays
 // denied. It touches no file. The new root needs no Close, and ends with r.
 func (r *Root) With(o *Options) (*Root, error) {
-	other := &Root{tree: r.tree, storage: r.storage, home: r.home, stores: r.stores, derived: true}
+	other := &Root{tree: r.tree, storage: r.storage, home: r.home, shared: r.shared, derived: true}
 	if err := other.configure(o, r.scope.histories); err != nil {
 		return nil, forCaller(err)
 	}
@@ -88,7 +93,7 @@ func (r *Root) configure(o *Options, otherHistories []string) (err error) {
 	if filesAtHome {
 		r.tree, r.storage = r.home, treeStorage{r.home}
 	}
-	r.store, err = r.stores.open(r.home, cmp.Or(r.opts.History, &History{}).Dir)
+	r.store, err = r.shared.stores.open(r.home, cmp.Or(r.opts.History, &History{}).Dir)
 	if err != nil {
 		return err
 	}
@@ -101,7 +106,7 @@ func (r *Root) Close() error {
 	if r.derived {
 		return nil
 	}
-	return forCaller(errors.Join(r.stores.close(), r.home.Close()))
+	return forCaller(errors.Join(r.shared.stores.close(), r.home.Close()))
 }
 
 // Paths returns the root's absolute path, as opened and with its links resolved,

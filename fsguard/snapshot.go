@@ -20,11 +20,11 @@ func (r *Root) Snapshot(ctx context.Context) (*Snapshot, error) {
 }
 
 func (r *Root) snapshot(ctx context.Context) (*Snapshot, error) {
-	s, err := snapshot.Take(ctx, r.tree, r.seen.Load(), snapshot.Options{Skip: r.unwatched, MaxBytes: r.opts.MaxFileBytes})
+	s, err := snapshot.Take(ctx, r.tree, r.shared.snapshot.Load(), snapshot.Options{Skip: r.unwatched, MaxBytes: r.opts.MaxFileBytes})
 	if err != nil {
 		return nil, err
 	}
-	r.seen.Store(s)
+	r.shared.snapshot.Store(s)
 	return &Snapshot{s}, nil
 }
 

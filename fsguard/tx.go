@@ -124,7 +124,7 @@ func (tx *Tx) record(token string, batch *record.Batch) error {
 	if len(batch.Writes) == 0 {
 		return nil
 	}
-	return tx.entry.Append(batch)
+	return tx.entry.AppendUnder(token, batch)
 }
 
 func (tx *Tx) hasEntry() (bool, error) {

@@ -80,7 +80,7 @@ func Over(ws Workspace, o *Options) (*Root, error) {
 		return nil, forCaller(err)
 	}
 	s := newWorkspaceStorage(ws, home, opts.MaxFileBytes)
-	r := &Root{tree: s.tree, storage: s, home: home, stores: &historyStores{}}
+	r := &Root{tree: s.tree, storage: s, home: home, shared: &shared{}}
 	if err := r.configure(o, nil); err != nil {
 		return nil, forCaller(errors.Join(err, home.Close()))
 	}

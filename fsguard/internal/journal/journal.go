@@ -216,7 +216,8 @@ func (j *Journal) mayBeFolder(dir string, known map[string]bool) bool {
 // any more: it has no name but the journal's, and is not open.
 func (j *Journal) Retire() {
 	_ = j.tree.Each(len(j.Files), func(i int) error {
-		if name := j.Files[i].Backup; name != "" && j.tree.Unshared(name) && !j.backupLost(i) {
+		name := j.Files[i].Backup
+		if name != "" && j.tree.Unshared(name) && !j.backupLost(i) {
 			j.batch.Writes[i].Retired = name
 		}
 		return nil

@@ -269,8 +269,9 @@ func (r *Record) Original(f *File, limit int64) (tree.File, error) {
 	if !spot.Exists || !spot.Mode.IsRegular() {
 		return tree.File{}, fmt.Errorf("%s, the backup of %s, is missing", f.Backup, f.Path)
 	}
-	file, err := r.tree.Read(spot, limit)
-	file.Path, file.Mode = f.Path, f.Before.Mode()&^(tree.Special&^spot.Mode)
+	file, err := r.tree.ReadWithAttrs(spot, limit)
+	onlyClaimed := tree.Special &^ spot.Mode
+	file.Path, file.Mode = f.Path, f.Before.Mode()&^onlyClaimed
 	return file, err
 }
 

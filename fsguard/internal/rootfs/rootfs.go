@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"sync"
 	"time"
 
 	"github.com/spf13/afero"
@@ -20,6 +21,8 @@ type Fs struct {
 	// top is the folder itself and above are its parents, open for the lock.
 	top   *os.File
 	above []*os.File
+	// closing has the removed folders that are still being closed.
+	closing *sync.WaitGroup
 }
 
 // operations are the methods of an [os.Root] that every write calls many times.
@@ -45,7 +48,7 @@ func Open(dir string) (Fs, error) {
 	if err != nil {
 		return Fs{}, errors.Join(err, root.Close())
 	}
-	f := Fs{Root: root, ops: beneath(top), top: top}
+	f := Fs{Root: root, ops: beneath(top), top: top, closing: new(sync.WaitGroup)}
 	if f.ops == nil {
 		f.ops = root
 	}
@@ -60,6 +63,7 @@ func Open(dir string) (Fs, error) {
 
 // Close releases the folder. It may be called again.
 func (f Fs) Close() error {
+	f.closing.Wait()
 	for _, dir := range f.above {
 		dir.Close()
 	}

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strconv"
 	"syscall"
 	"testing"
 )
@@ -45,11 +46,15 @@ func TestNoOperationLeavesTheFolder(t *testing.T) {
 			_, createErr := f.OpenFile(fresh, os.O_WRONLY|os.O_CREATE, 0o644)
 			_, _, statErr := f.LstatIfPossible(old)
 			for i, err := range []error{openErr, createErr, statErr, f.Mkdir(fresh, 0o755), f.Link(old, "l"), f.Link("f", fresh),
-				f.Rename(old, "r"), f.Rename("f", fresh), f.Remove(old)} {
+				f.Rename(old, "r"), f.Rename("f", fresh), f.Remove(old), f.RemoveAll(old)} {
 				if err == nil {
 					t.Errorf("operation %d reached %s", i, outside)
 				}
 			}
+		}
+		must(t, f.RemoveAll("up"))
+		if _, err := os.Stat(dir + "/../x"); err != nil || f.Overwrite("f", "abs/x") {
+			t.Errorf("the file outside was reached: %v", err)
 		}
 		must(t, f.Close())
 		if f.Remove("f") == nil {
@@ -70,6 +75,35 @@ func TestLstatAgreesWithPackageOS(t *testing.T) {
 			if fs.FormatFileInfo(got) != fs.FormatFileInfo(want) || !got.ModTime().Equal(want.ModTime()) {
 				t.Errorf("got %s, want %s", fs.FormatFileInfo(got), fs.FormatFileInfo(want))
 			}
+		}
+	})
+}
+
+func TestRemoveAll(t *testing.T) {
+	onEach(t, func(t *testing.T, f Fs, _ string) {
+		must(t, errors.Join(f.MkdirAll("deep/er", 0o755), f.WriteFile("deep/er/f", nil, 0o644), f.Mkdir("flat", 0o755)))
+		for i := range 50 {
+			must(t, f.WriteFile("flat/"+strconv.Itoa(i), nil, 0o644))
+		}
+		must(t, errors.Join(f.RemoveAll("flat"), f.RemoveAll("deep"), f.RemoveAll("none")))
+		if left, err := fs.ReadDir(f.FS(), "."); len(left) > 0 || err != nil {
+			t.Errorf("got %v, %v", left, err)
+		}
+	})
+}
+
+func TestOverwriteLeavesAFolderAlone(t *testing.T) {
+	onEach(t, func(t *testing.T, f Fs, _ string) {
+		must(t, errors.Join(f.WriteFile("new", []byte("new"), 0o644), f.Mkdir("d", 0o755), f.WriteFile("d/f", nil, 0o644)))
+		if f.Overwrite("new", "d") || f.Overwrite("new", "none") {
+			t.Fatal("it replaced what is no file")
+		}
+		if !f.Overwrite("new", "d/f") {
+			must(t, f.Rename("new", "d/f"))
+		}
+		data, err := f.ReadFile("d/f")
+		if _, gone := f.Lstat("new"); string(data) != "new" || gone == nil {
+			t.Errorf("got %q, %v, %v", data, err, gone)
 		}
 	})
 }

@@ -41,17 +41,30 @@ func Bytes(s string) []byte { return unsafe.Slice(unsafe.StringData(s), len(s)) 
 
 // Read returns the file at spot, in one allocation of at most limit bytes.
 func (t *Tree) Read(spot Spot, limit int64) (File, error) {
+	data, err := t.content(spot, limit, nil)
+	if err != nil {
+		return File{}, err
+	}
+	return File{Info: spot.Info, Path: spot.Path, Data: data}, nil
+}
+
+// ReadWithAttrs is [Tree.Read] for a file that is to be written again.
+func (t *Tree) ReadWithAttrs(spot Spot, limit int64) (file File, err error) {
+	file = File{Info: spot.Info, Path: spot.Path}
+	file.Data, err = t.content(spot, limit, &file)
+	return file, err
+}
+
+func (t *Tree) content(spot Spot, limit int64, details *File) (string, error) {
 	if spot.Size > limit {
-		return File{}, Fault("read", spot.Path, ErrTooLarge)
+		return "", Fault("read", spot.Path, ErrTooLarge)
 	}
 	var data strings.Builder
 	data.Grow(int(spot.Size))
-	file := File{Info: spot.Info, Path: spot.Path}
-	if err := t.copyTo(&data, spot, limit, &file); err != nil {
-		return File{}, err
+	if err := t.copyTo(&data, spot, limit, details); err != nil {
+		return "", err
 	}
-	file.Data = data.String()
-	return file, nil
+	return data.String(), nil
 }
 
 // Sum returns the SHA-256 of the file at spot.
@@ -68,7 +81,7 @@ func (t *Tree) Sum(spot Spot) (sum [sha256.Size]byte, err error) {
 // Holds reports whether spot has f's type and content, or like f has no file.
 func (t *Tree) Holds(spot Spot, f File) (bool, error) { return t.compare(spot, f, nil) }
 
-// Confirm is [Tree.Holds] that also returns the file as [Tree.Read] would, sharing f's content.
+// Confirm is [Tree.Holds] that also returns the file as [Tree.ReadWithAttrs] would, sharing f's content.
 func (t *Tree) Confirm(spot Spot, f File) (found File, same bool, err error) {
 	found = File{Info: spot.Info, Path: spot.Path, Data: f.Data}
 	same, err = t.compare(spot, f, &found)
