@@ -43,7 +43,17 @@ func freshTools(t *testing.T) map[string]tool.Tool {
 	if err := afero.WriteFile(files, "/work/f.txt", []byte("a\n"), 0o644); err != nil {
 		t.Fatal(err)
 	}
-	return toolsOf(must(tool.New(files, "/work", tool.ApproveAll, nil)))
+	if err := afero.WriteFile(files, "/work/n.ipynb", nil, 0o644); err != nil {
+		t.Fatal(err)
+	}
+	kit := must(tool.New(files, "/work", tool.ApproveAll, nil))
+	tools, chat := toolsOf(kit), kit.Session("")
+	for _, each := range chat.Tools() {
+		tools[each.Name] = each
+	}
+	// This gives amend its refusal number 1.
+	chat.Edit().Call(t.Context(), []byte(`{"edits": [{"path": "f.txt", "old_text": "z", "new_text": "b"}]}`))
+	return tools
 }
 
 func TestTheValidatorAndTheHandlersAgree(t *testing.T) {
@@ -60,6 +70,26 @@ func TestTheValidatorAndTheHandlersAgree(t *testing.T) {
 				`{"edits": [{"path": "f.txt", "old_text": "a", "new_text": "b", "count": null, "line": null, "replace_all": true}]}`,
 				`{"edits": [null]}`, `{"edits": {}}`,
 			},
+		},
+		"read": {
+			good: []string{`{"path": "f.txt", "offset": 1, "limit": null, "column": null}`},
+			bad:  []string{`{"path": "f.txt", "offset": "1", "limit": null, "column": null}`},
+		},
+		"write": {
+			good: []string{`{"path": "f.txt", "content": "b\n", "append": true}`, `{"path": "g.txt", "content": "", "append": null}`},
+			bad:  []string{`{"path": "g.txt", "content": null, "append": null}`, `{"path": "g.txt", "content": "", "append": 1}`},
+		},
+		"replace_lines": {
+			good: []string{`{"edits": [{"path": "f.txt", "start": 1, "end": 1, "first_line": "a", "last_line": "a", "new_text": "b"}]}`},
+			bad:  []string{`{"edits": [{"path": "f.txt", "start": 1, "end": 1, "new_text": "b"}]}`},
+		},
+		"notebook_edit": {
+			good: []string{`{"path": "n.ipynb", "cell": 0, "action": "insert", "source": "x", "cell_type": null}`},
+			bad:  []string{`{"path": "n.ipynb", "cell": 0, "action": "insert", "source": "x", "cell_type": "sql"}`},
+		},
+		"amend": {
+			good: []string{`{"changes": [{"number": 1, "action": "replace", "old_text": "a", "new_text": "b", "line": null}]}`},
+			bad:  []string{`{"changes": [{"number": 1, "action": "retry", "old_text": null, "new_text": null, "line": null}]}`},
 		},
 		"apply_patch": {
 			good: []string{`{"input": ` + envelope + `}`},

@@ -37,17 +37,23 @@ func (s *Session) NotebookEdit() Tool {
 		schema.Optional(schema.String("source", "For replace and insert: the cell's whole text, as it is typed and not as JSON.")),
 		schema.Optional(schema.String("cell_type", "Null keeps the type of a replaced cell, and makes a new one code.", notebook.Code, notebook.Markdown, notebook.Raw)),
 	)
-	return s.desk.newTool(toolSpec{name: "notebook_edit", description: description, arguments: arguments, answers: s.editCell})
+	spec := toolSpec{name: "notebook_edit", description: description, arguments: arguments, answers: s.editCell}
+	t := s.desk.newTool(spec)
+	// A preview gets the refusals that no source could mend, and leaves the memory as it is.
+	t.rehearse = func(_ context.Context, arguments []byte) (*edits.Plan, error) {
+		v, _, err := s.desk.decode(spec, arguments)
+		if err != nil {
+			return nil, err
+		}
+		_, err = s.newCellEdit(v).open(s.desk.root, s.desk.editOptions(true))
+		return nil, err
+	}
+	return t
 }
 
 func (s *Session) editCell(ctx context.Context, v schema.Value) *Result {
-	e := &cellEdit{
-		path: v.Text("path"), number: v.Int("cell"), action: v.Text("action"), source: v.Text("source"), cellType: v.Text("cell_type"),
-		desk: s.desk, known: s.desk.cells.state(),
-	}
+	e := s.newCellEdit(v)
 	switch {
-	case !notebook.Is(e.path):
-		return s.desk.fail(e.refuse(edits.Syntax, "this tool is for notebooks, whose names end in .ipynb. Edit any other file as text."))
 	case e.action != deleteCell && !v.Has("source"):
 		return s.desk.fail(e.refuse(edits.Syntax, `the action `+e.action+` needs "source", the cell's whole text.`))
 	case e.action == deleteCell && e.source != "":
@@ -58,6 +64,13 @@ func (s *Session) editCell(ctx context.Context, v schema.Value) *Result {
 		result.Message = e.outcome + "\n" + result.Message
 	}
 	return result
+}
+
+func (s *Session) newCellEdit(v schema.Value) *cellEdit {
+	return &cellEdit{
+		path: v.Text("path"), number: v.Int("cell"), action: v.Text("action"), source: v.Text("source"), cellType: v.Text("cell_type"),
+		desk: s.desk, known: s.desk.cells.state(),
+	}
 }
 
 // A cellEdit is one call of notebook_edit.
@@ -77,59 +90,78 @@ func (e *cellEdit) refuse(kind edits.Kind, message string) error {
 	return page.Refuse(kind, e.path, message)
 }
 
-// compute works out the edit for the notebook as it is now. Its notes tell the model
-// how that differs from the version it knew.
-func (e *cellEdit) compute(src edits.Source, o *edits.Options) ([]edits.Edit, []string, error) {
-	before, err := edits.Read(src, e.path, o)
-	if err != nil {
-		return nil, nil, err
+// An openNotebook is a notebook as it is now, and as the model knew it.
+type openNotebook struct {
+	*notebook.Notebook
+	text    string
+	present []notebook.Fingerprint
+	seen    *cellVersion
+}
+
+// open reads the notebook, and refuses a number that no cell had when the model saw it.
+func (e *cellEdit) open(src edits.Source, o *edits.Options) (*openNotebook, error) {
+	if !notebook.Is(e.path) {
+		return nil, e.refuse(edits.Syntax, "this tool is for notebooks, whose names end in .ipynb. Edit any other file as text.")
 	}
-	n, err := parseNotebook(e.path, before)
+	text, err := edits.Read(src, e.path, o)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
+	}
+	parsed, err := parseNotebook(e.path, text)
+	if err != nil {
+		return nil, err
 	}
 	path, err := e.desk.root.RealPath(pathname.Tidy(e.path, o.Roots...))
 	if err != nil {
+		return nil, err
+	}
+	n := &openNotebook{Notebook: parsed, text: text, present: parsed.Fingerprints()}
+	n.seen = e.known.lastSeen(path, n.present)
+
+	lowest := 1
+	if e.action == insertCell {
+		lowest = 0
+	}
+	if e.number < lowest || e.number > len(n.seen.prints) {
+		return nil, e.noSuchCell(len(n.seen.prints), len(n.present))
+	}
+	return n, nil
+}
+
+// compute works out the edit for the notebook as it is now. Its notes tell the model
+// how that differs from the version it knew.
+func (e *cellEdit) compute(src edits.Source, o *edits.Options) ([]edits.Edit, []string, error) {
+	n, err := e.open(src, o)
+	if err != nil {
 		return nil, nil, err
 	}
-	present := n.Fingerprints()
-	seen := e.known.lastSeen(path, present)
-	news := newCellNews(n, seen, present)
-	// This is deferred because a refusal may show one more cell.
-	defer e.desk.cells.update(path, present, news.learn)
-
-	i, err := e.locate(seen, news)
+	news := newCellNews(n.Notebook, n.seen, n.present)
+	i, err := e.locate(n.seen, news)
+	e.desk.cells.update(n.seen.path, n.present, news.learn)
+	notes := news.notes(e.path)
 	if err != nil {
-		return nil, news.notes(e.path), err
+		return nil, notes, err
 	}
-	after, err := e.change(n, i)
+	after, err := e.change(n.Notebook, i)
 	if err != nil {
-		return nil, news.notes(e.path), err
+		return nil, notes, err
 	}
-	if after == before {
-		return nil, news.notes(e.path), e.refuse(edits.NoChange, fmt.Sprintf("cell %d already has this source.", i+1))
+	if after == n.text {
+		return nil, notes, e.refuse(edits.NoChange, fmt.Sprintf("cell %d already has this source.", i+1))
 	}
 	// The whole text has one place, and only the lines that differ are rewritten.
-	return []edits.Edit{edits.Replace{Path: e.path, Old: before, New: after, Confirmed: true}}, news.notes(e.path), nil
+	return []edits.Edit{edits.Replace{Path: e.path, Old: n.text, New: after, Confirmed: true}}, notes, nil
 }
 
 // locate returns the present index of the cell that the model means, or of the new cell.
 func (e *cellEdit) locate(seen *cellVersion, news *cellNews) (int, error) {
-	lowest, tolerated := 1, noDoubt
-	if e.action == insertCell {
-		lowest, tolerated = 0, sourceUnseen
-	}
-	if e.number < lowest || e.number > len(seen.prints) {
-		return 0, e.noSuchCell(len(seen.prints), len(news.notebook.Cells))
-	}
 	if e.number == 0 {
 		return 0, nil
 	}
-
 	cell := news.matching[e.number-1]
-	place := cell
+	place, tolerated := cell, noDoubt
 	if e.action == insertCell {
-		place = news.matching.Gap(e.number)
+		place, tolerated = news.matching.Gap(e.number), sourceUnseen
 	}
 	switch {
 	case place == notebook.Lost:
@@ -146,12 +178,12 @@ func (e *cellEdit) locate(seen *cellVersion, news *cellNews) (int, error) {
 }
 
 func (e *cellEdit) noSuchCell(seen, present int) error {
-	has := "the notebook has " + quote.Count(present, "cell")
 	if seen != present {
-		has = "the notebook had " + quote.Count(seen, "cell") + " when you last saw it"
+		return e.refuse(edits.NotFound, fmt.Sprintf(
+			"there was no cell %d when you last saw the notebook. It had %s then and has %d now, so read it again.", e.number, quote.Count(seen, "cell"), present))
 	}
 	return e.refuse(edits.NotFound, fmt.Sprintf(
-		"there is no cell %d: %s. Cells count from 1. To add one, use insert with the cell that it goes after, or 0 for the top.", e.number, has))
+		"there is no cell %d: the notebook has %s. Cells count from 1. To add one, use insert with the cell that it goes after, or 0 for the top.", e.number, quote.Count(present, "cell")))
 }
 
 // change returns the notebook's text after the action at index i, and sets the outcome.

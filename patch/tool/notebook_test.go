@@ -148,6 +148,23 @@ func TestAnEmptyFileIsANotebookWithNoCells(t *testing.T) {
 	c.has("a", "b")
 }
 
+func TestAPreviewOfACellEdit(t *testing.T) {
+	c := newCellChat(t, ipynb("a"), tool.ApproveAll)
+	c.read()
+	c.save("mine", "a")
+	preview := func(cell int) *tool.Result {
+		p := c.tools[slices.IndexFunc(c.tools, func(t tool.Tool) bool { return t.Name == "notebook_edit" })].Preview(t.Context())
+		p.Add(fmt.Sprintf(`{"path": "n.ipynb", "cell": %d, "action": "replace", "source": "b"}`, cell))
+		return p.Refusal()
+	}
+	outcome(t, preview(2), edits.NotFound, "read it again")
+	if early := preview(1); early != nil {
+		t.Errorf("a good call is refused: %s", early.Message)
+	}
+	outcome(t, c.edit("replace", 1, "b"), "", "mine")
+	c.has("mine", "b")
+}
+
 func TestBadCellEdits(t *testing.T) {
 	c := newCellChat(t, ipynb("a"), tool.ApproveAll)
 	c.write("broken.ipynb", "{\n<<<<<<< HEAD\n")
