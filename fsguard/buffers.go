@@ -186,7 +186,8 @@ func (b *Buffers) replace(ctx context.Context, changes []edits.Change) (buffered
 	next := map[string]buffer{}
 	for _, c := range changes {
 		buf, open := b.open[c.Before.Path]
-		if !open {
+		madeAgainByOthers := buf.deleted && c.Before.Exists
+		if !open || madeAgainByOthers {
 			toBase = append(toBase, c)
 			continue
 		}

@@ -60,7 +60,8 @@ func (d *Disk) List(dir string) ([]DirEntry, error) {
 	return entries, err
 }
 
-// Replace makes all of changes or none, even if the process is killed.
+// Replace makes all of changes or none, even if the process is killed. The first
+// call after such a kill only rolls that commit back, and says so in its error.
 func (d *Disk) Replace(ctx context.Context, changes []edits.Change) error {
 	plan, err := edits.NewPlan(changes...)
 	if errors.Is(err, edits.NoChange) {
@@ -69,6 +70,10 @@ func (d *Disk) Replace(ctx context.Context, changes []edits.Change) error {
 		return err
 	}
 	_, err = d.root.locked(ctx, func(res *Result) error {
+		// Replace has no other way to pass on the notes of a recovery.
+		if len(res.Notes) > 0 {
+			return errors.New("the files had to be recovered first, so nothing else was written")
+		}
 		// A commit goes by content alone, and would write a file that has become read-only.
 		for _, c := range changes {
 			info, err := d.root.tree.Lstat(c.Before.Path)

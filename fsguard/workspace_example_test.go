@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"io/fs"
 	"log"
+	"os"
+	"path/filepath"
 	"sync"
 	"testing/fstest"
 
@@ -82,4 +84,43 @@ func ExampleWorkspace() {
 	// breaches: <nil>
 	// hi
 	// hello
+}
+
+func ExampleBuffers() {
+	dir, err := os.MkdirTemp("", "project")
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer os.RemoveAll(dir)
+	name := filepath.Join(dir, "a.txt")
+	if err := os.WriteFile(name, []byte("saved"), 0o644); err != nil {
+		log.Fatal(err)
+	}
+
+	disk, err := fsguard.OpenDisk(dir)
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer disk.Close()
+	buffers, err := fsguard.NewBuffers(disk, func(c edits.Change) { fmt.Println("the editor shows:", c.After.Data) })
+	if err != nil {
+		log.Fatal(err)
+	}
+	root, err := fsguard.Over(buffers, nil)
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer root.Close()
+
+	if err := buffers.Set(name, "typed, not saved"); err != nil {
+		log.Fatal(err)
+	}
+	if _, err := root.Apply(context.Background(), []edits.Edit{edits.Replace{Path: "a.txt", Old: "typed", New: "edited"}}, nil); err != nil {
+		log.Fatal(err)
+	}
+	data, _ := os.ReadFile(name)
+	fmt.Println("the disk has:", string(data))
+	// Output:
+	// the editor shows: edited, not saved
+	// the disk has: saved
 }

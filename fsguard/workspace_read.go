@@ -124,6 +124,9 @@ func (w workspaceFS) openFolder(dir string, info viewInfo) (fs.File, error) {
 		}
 		// A listed file may be opened with no Lstat, and must then be loaded afresh.
 		w.loads.forget(path.Join(dir, e.Name))
+		if e.Mode.IsDir() {
+			e.Size = 0 // as Lstat has it
+		}
 		entry := viewInfo{e.Name, tree.Info{Exists: true, Mode: usualMode(e.Mode), Size: e.Size}}
 		folder.rest = append(folder.rest, fs.FileInfoToDirEntry(entry))
 	}
