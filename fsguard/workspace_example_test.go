@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
-	"log"
 	"os"
 	"path/filepath"
 	"sync"
@@ -68,16 +67,16 @@ func ExampleWorkspace() {
 
 	root, err := fsguard.Over(ws, &fsguard.Options{History: &fsguard.History{}})
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	defer root.Close()
 	ctx := context.Background()
 	if _, err := root.Apply(ctx, []edits.Edit{edits.Replace{Path: "src/a.txt", Old: "hello", New: "hi"}}, nil); err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	fmt.Printf("%s", ws.files["src/a.txt"].Data)
 	if _, err := root.Undo(ctx, ""); err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	fmt.Printf("%s", ws.files["src/a.txt"].Data)
 	// Output:
@@ -89,34 +88,34 @@ func ExampleWorkspace() {
 func ExampleBuffers() {
 	dir, err := os.MkdirTemp("", "project")
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	defer os.RemoveAll(dir)
 	name := filepath.Join(dir, "a.txt")
 	if err := os.WriteFile(name, []byte("saved"), 0o644); err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 
 	disk, err := fsguard.OpenDisk(dir)
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	defer disk.Close()
 	buffers, err := fsguard.NewBuffers(disk, func(c edits.Change) { fmt.Println("the editor shows:", c.After.Data) })
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	root, err := fsguard.Over(buffers, nil)
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	defer root.Close()
 
 	if err := buffers.Set(name, "typed, not saved"); err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	if _, err := root.Apply(context.Background(), []edits.Edit{edits.Replace{Path: "a.txt", Old: "typed", New: "edited"}}, nil); err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	data, _ := os.ReadFile(name)
 	fmt.Println("the disk has:", string(data))

@@ -3,7 +3,6 @@ package sftpspace_test
 import (
 	"context"
 	"fmt"
-	"log"
 	"net"
 	"os"
 	"path/filepath"
@@ -17,7 +16,7 @@ import (
 func Example() {
 	dir, err := os.MkdirTemp("", "project")
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	defer os.RemoveAll(dir)
 
@@ -25,26 +24,26 @@ func Example() {
 	near, far := net.Pipe()
 	server, err := sftp.NewServer(far, sftp.WithServerWorkingDirectory(dir))
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	go func() { _ = server.Serve() }()
 	client, err := sftp.NewClientPipe(near, near)
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	defer client.Close()
 
 	ws, err := sftpspace.New(client, ".")
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	root, err := fsguard.Over(ws, nil)
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	defer root.Close()
 	if err := root.WriteFile(context.Background(), "docs/a.txt", []byte("hello\n"), 0o644); err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	data, _ := os.ReadFile(filepath.Join(dir, "docs", "a.txt"))
 	fmt.Printf("%s", data)
