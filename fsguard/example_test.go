@@ -124,3 +124,35 @@ func ExampleCommandOnFiles() {
 	check(err)
 	defer root.Close()
 }
+
+func ExampleRoot_With() {
+	root := project(nil)
+	docsOnly, err := root.With(&fsguard.Options{Allow: []string{"docs"}})
+	check(err)
+	err = docsOnly.WriteFile(context.Background(), "config.json", []byte("{}"), 0o644)
+	fmt.Println(errors.Is(err, edits.Denied))
+	// Output: true
+}
+
+func ExampleRoot_RealPath() {
+	root := project(nil)
+	name, err := root.RealPath(`.\docs\..\config.json`)
+	check(err)
+	fmt.Println(name)
+	// Output: config.json
+}
+
+func ExampleRoot_DryRunNotes() {
+	needsPort := fsguard.CheckSyntax("*.json", func(text string) error {
+		if !strings.Contains(text, `"port"`) {
+			return errors.New("no port")
+		}
+		return nil
+	})
+	root := project(&fsguard.Options{Checks: []fsguard.Check{needsPort}})
+	plan, err := edits.Resolve(root, []edits.Edit{edits.Replace{Path: "config.json", Old: "port", New: "host"}}, nil)
+	check(err)
+	notes, err := root.DryRunNotes(plan)
+	fmt.Println(len(notes), err)
+	// Output: 1 <nil>
+}

@@ -191,7 +191,8 @@ func TestDiskThatStaysFull(t *testing.T) {
 	onBoth(t, mixed.start, func(p place) {
 		full := false
 		r, _ := p.spied(Options{}, func(op operation) error {
-			if full = full || op.name == "mkdir" && strings.HasSuffix(op.path, "deep"); full && (op.name == "mkdir" || op.name == "write") {
+			full = full || op.name == "mkdir" && strings.HasSuffix(op.path, "deep")
+			if full && (op.name == "mkdir" || op.name == "write") {
 				return syscall.ENOSPC
 			}
 			return nil

@@ -147,7 +147,8 @@ func (p place) describe(tree files, name string, info fs.FileInfo) {
 		p.must(err)
 		data = string(raw)
 	}
-	if tree[name] = data; info.Mode().Perm() != usual {
+	tree[name] = data
+	if info.Mode().Perm() != usual {
 		tree[name] = withMode(info.Mode().Perm(), data)
 	}
 }

@@ -38,7 +38,8 @@ type Options struct {
 	// Ignore lists globs of files and folders that snapshots leave out, besides
 	// what git ignores.
 	Ignore []string
-	// NoSync gives up surviving a loss of power, for speed. A kill is still survived.
+	// NoSync gives up surviving a loss of power, which may then leave files empty,
+	// for speed. A kill is still survived.
 	NoSync bool
 }
 

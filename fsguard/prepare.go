@@ -67,7 +67,8 @@ func (d *draft) add(c edits.Change) error {
 	source := w.Before
 	if c.After.Path != c.Before.Path {
 		d.batch.Writes = append(d.batch.Writes, w)
-		if w, err = d.expect(edits.File{Path: c.After.Path}); err != nil {
+		w, err = d.expect(edits.File{Path: c.After.Path})
+		if err != nil {
 			return err
 		}
 		w.From = c.Before.Path
@@ -77,7 +78,8 @@ func (d *draft) add(c edits.Change) error {
 		}
 	}
 	if c.After.Exists {
-		if w.After, err = d.successor(c, source); err != nil {
+		w.After, err = d.successor(c, source)
+		if err != nil {
 			return err
 		}
 	}

@@ -36,7 +36,8 @@ func child(role string, args []string) int {
 	switch role {
 	case "add":
 		var r *Root
-		if r, err = Open(args[0], &Options{History: &History{}}); err == nil {
+		r, err = Open(args[0], &Options{History: &History{}})
+		if err == nil {
 			err = addLine(r, args[1])
 		}
 	case "die":

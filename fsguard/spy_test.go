@@ -67,7 +67,8 @@ func (s *spy) remains(survives func() bool) files {
 	var visit func(name string, n *node)
 	visit = func(name string, n *node) {
 		if n.entries == nil {
-			if left[name] = withMode(n.mode.Perm(), n.syncedData); survives() {
+			left[name] = withMode(n.mode.Perm(), n.syncedData)
+			if survives() {
 				left[name] = withMode(n.mode.Perm(), n.data)
 			}
 			return
@@ -130,7 +131,8 @@ func (s *spy) LstatIfPossible(name string) (info fs.FileInfo, linkAware bool, er
 func (s *spy) Open(name string) (afero.File, error) {
 	f := &spyFile{spy: s, name: name}
 	return f, s.do("open", name, func() (err error) {
-		if f.File, err = s.Fs.Open(name); err == nil {
+		f.File, err = s.Fs.Open(name)
+		if err == nil {
 			f.node = s.find(name)
 		}
 		return err
@@ -180,12 +182,13 @@ func (d spyDisk) Idle(name string) bool    { return d.disk.Idle(name) }
 func (d spyDisk) TryLock() (func(), error) { return d.disk.TryLock() }
 
 func (d spyDisk) Overwrite(from, to string) (moved bool) {
-	return nil == d.do("rename", to, func() error {
+	err := d.do("rename", to, func() error {
 		if !d.disk.Overwrite(from, to) {
 			return errors.ErrUnsupported
 		}
 		return nil
 	}, func() { d.place(to, d.find(from)); d.place(from, nil) })
+	return err == nil
 }
 
 func (d spyDisk) Link(from, to string) error {

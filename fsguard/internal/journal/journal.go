@@ -73,7 +73,7 @@ func (j *Journal) Apply(ctx context.Context) error {
 	if err := j.swapAll(false); err != nil {
 		return err
 	}
-	if err := reshape(j.Folders, t.RemoveEmpty, j.mkdir); err != nil {
+	if err := reshape(j.Folders, t.RememberingFolders().RemoveEmpty, j.mkdir); err != nil {
 		return err
 	}
 	if err := j.stageAll(ctx, lacksFolder); err != nil {

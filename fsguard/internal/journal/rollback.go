@@ -152,8 +152,9 @@ func (j *Journal) clear(restore []restoration) error {
 	for dir, mode := range j.Folders {
 		backwards[dir] = ^mode & fs.ModeDir
 	}
-	return reshape(backwards, j.tree.RemoveEmpty, func(dir string) error {
-		spot, err := j.tree.Peek(dir)
+	t := j.tree.RememberingFolders()
+	return reshape(backwards, t.RemoveEmpty, func(dir string) error {
+		spot, err := t.Peek(dir)
 		if err != nil || spot.Exists || spot.Blocker != "" || spot.Folder != path.Dir(dir) {
 			return err
 		}

@@ -24,10 +24,13 @@ func (t *Tree) Peek(name string) (Spot, error) {
 		return spot, nil
 	}
 	spot := Spot{Path: name, Folder: "."}
-	end := -1
-	for part := range strings.SplitSeq(name, "/") {
-		end += len("/") + len(part)
-		here := name[:end]
+	start := 0
+	if parent := path.Dir(name); t.folders[parent] {
+		spot.Folder, start = parent, len(parent)+len("/")
+	}
+	for part := range strings.SplitSeq(name[start:], "/") {
+		here := name[:start+len(part)]
+		start += len(part) + len("/")
 		stored, info, err := t.lookup(here)
 		switch {
 		case err != nil || !info.Exists:
@@ -40,8 +43,20 @@ func (t *Tree) Peek(name string) (Spot, error) {
 		default:
 			spot.Folder = here
 		}
+		if t.folders != nil && info.Mode.IsDir() {
+			t.folders[here] = true
+		}
 	}
 	return spot, nil
+}
+
+// RememberingFolders returns t for one pass, by one goroutine, over many folders.
+// Its Peek does not look again at parents that it has seen, which for each folder
+// of a deep path would take time in the square of the depth.
+func (t *Tree) RememberingFolders() *Tree {
+	other := *t
+	other.folders = map[string]bool{}
+	return &other
 }
 
 // peekAtOnce finds a name that exists in one look, where that proves that its

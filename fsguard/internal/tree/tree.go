@@ -50,6 +50,8 @@ type Tree struct {
 	tryLock func() (unlock func(), err error)
 	// heedsCase is set once the filesystem was seen to tell "a" from "A".
 	heedsCase *atomic.Bool
+	// folders, unless nil, has the names that Peek found to be folders.
+	folders map[string]bool
 }
 
 // Open returns the folder dir on disk.

@@ -239,6 +239,7 @@ func (t *Tree) RemoveEmpty(dir string) error {
 	if names, err := t.Names(dir); err != nil || len(names) > 0 {
 		return err
 	}
+	delete(t.folders, dir)
 	return t.Remove(dir)
 }
 
