@@ -5,12 +5,12 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/patchkit/patchkit/diffgen"
 	"github.com/patchkit/patchkit/edits"
 	"github.com/patchkit/patchkit/fsguard"
-	"github.com/patchkit/patchkit/patch/tool"
 )
 
 func (c *command) diff(ctx context.Context) int {
@@ -32,25 +32,30 @@ func (c *command) diff(ctx context.Context) int {
 // printPlan gives a person the preview of a plan, and a program its exact diff.
 // The message is for JSON.
 func (c *command) printPlan(plan *edits.Plan, notes []string, message string) int {
-	res := c.describe(plan, notes)
-	if c.out.terminal && !c.json {
-		c.out.preview(plan)
-		c.err.notes(res.Notes)
-		return exitDone
+	isPreview := c.out.terminal && !c.json
+	if advice := gitApplyNote(c.realDir()); advice != "" && !isPreview {
+		notes = append(notes, advice)
 	}
-	addNote(res, gitApplyNote(c.realDir()))
-	if c.json {
+	switch {
+	case c.json:
+		res := c.kit.Report(&fsguard.Result{Written: plan, Notes: notes}, nil)
 		res.Message = strings.Join(append([]string{message}, res.Notes...), "\nNote: ")
 		return c.report(res)
+	case isPreview:
+		c.out.preview(plan)
+	default:
+		c.out.raw(diffgen.Unified(plan, nil))
 	}
-	c.out.raw(diffgen.Unified(plan, nil))
-	c.err.notes(res.Notes)
+	c.err.notes(append(notes, c.notesOf(plan)...))
 	return exitDone
 }
 
-// describe returns the files and the notes of a plan that is not being written.
-func (c *command) describe(plan *edits.Plan, notes []string) *tool.Result {
-	return c.kit.Report(&fsguard.Result{Written: plan, Notes: notes}, nil)
+// notesOf returns the notes on a plan's changes, as a result words them. A result
+// also counts changed lines, so it is made only of the changes that have notes.
+func (c *command) notesOf(plan *edits.Plan) []string {
+	noted := slices.DeleteFunc(plan.Changes(), func(change edits.Change) bool { return len(change.Notes) == 0 })
+	part, _ := edits.NewPlan(noted...) // Its only error here is that there are none.
+	return c.kit.Report(&fsguard.Result{Written: part}, nil).Notes
 }
 
 // realDir returns the folder's absolute path, with no link in it.
@@ -83,7 +88,7 @@ func gitApplyNote(dir string) string {
 // shellWord quotes a word, if it needs that, for a user to paste into a POSIX shell.
 func shellWord(word string) string {
 	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./:"
-	if strings.Trim(word, plain+string(filepath.Separator)) == "" {
+	if strings.Trim(filepath.ToSlash(word), plain) == "" {
 		return word
 	}
 	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"

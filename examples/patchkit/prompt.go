@@ -30,7 +30,7 @@ func (c *command) approve(ctx context.Context, plan *edits.Plan) (*edits.Plan, e
 	p.out.preview(plan)
 	p.out.raw("\n")
 	notes, _ := c.kit.Root().DryRunNotes(plan) // The plan has just passed, and the commit checks again.
-	p.out.notes(c.describe(plan, notes).Notes)
+	p.out.notes(append(notes, c.notesOf(plan)...))
 	if len(c.argv) > 0 {
 		p.out.line("It stays only if this passes: " + strings.Join(c.argv, " "))
 	}

@@ -106,7 +106,7 @@ func (m *cellMemory) update(path string, present []notebook.Fingerprint, learn f
 		size -= others[0].size()
 		others, m.known.dropped = others[1:], true
 	}
-	m.known.versions = append(others, latest)
+	m.known.versions = slices.Concat(others, []*cellVersion{latest})
 }
 
 // show returns a page of a notebook's cells, and remembers that the model saw it.
