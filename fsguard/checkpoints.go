@@ -199,7 +199,7 @@ func (c *Checkpoints) reverse(ctx context.Context, ofNewest bool, find func() (r
 		if err := p.follow(todo.route); err != nil {
 			return err
 		}
-		res.ID = todo.point
+		res.ID, res.Notes = todo.point, append(res.Notes, p.notes()...)
 		return r.reverse(ctx, todo.purpose, p.writes(), todo.route.Folders(), res)
 	})
 	if err != nil {

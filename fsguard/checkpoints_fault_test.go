@@ -11,6 +11,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"github.com/patchkit/patchkit/edits"
 )
 
 // A reversalCase is a rewind or a redo, with the tree and the log on either side of it.
@@ -173,4 +175,28 @@ func TestUndoAfterAnothersKill(t *testing.T) {
 	p.must(err)
 	equal(p, "the undo", fmt.Sprint(res.ID, " ", len(res.Notes)), "1 1")
 	p.wantTree(files{"f": "a", "h": "x"})
+}
+
+func TestRewindOfAKilledTransaction(t *testing.T) {
+	t.Parallel()
+	start := files{"f": words("1 2 3 4 5"), "g": "1"}
+	p := inMemory(t, start)
+	mark := p.mark(p.session(""), "")
+	trees, _ := p.crashes(withHistory(true), map[[32]byte]bool{}, func(r *Root) {
+		tx := p.begin(r)
+		p.write(tx, edit("f", words("1 2 3 4 5"), words("a 2 3 4 5")))
+		p.write(tx, edit("f", words("a 2 3 4 5"), words("b 2 3 4 5")), move("g", "1", "d/g", "1"))
+		p.write(tx, edit("f", words("b 2 3 4 5"), words("1 2 3 4 5")), edit("d/g", "1", "2"))
+	})
+	for _, left := range trees {
+		p := inMemory(t, left)
+		r := p.session("")
+		_, err := r.Recover(p.Context())
+		p.must(err)
+		p.with(files{"f": p.read("f") + "mine\n"})
+		if err := p.rewind(r, mark); !errors.Is(err, edits.NoChange) {
+			p.must(err)
+		}
+		p.wantTree(files{"f": words("1 2 3 4 5 mine"), "g": "1"})
+	}
 }

@@ -355,7 +355,7 @@ func (b *brawl) byHand() {
 func (b *brawl) rewindAndRedo(session string, r *Root) (outcome string) {
 	before := b.tree()
 	point := history.ID{Commit: b.commits - b.random.IntN(10)}
-	err := b.rewind(r, point.String())
+	done, err := r.Checkpoints().Rewind(b.Context(), point.String())
 	if refusal, ok := errors.AsType[*edits.Refusal](err); ok {
 		b.wantTree(before)
 		return string(refusal.Kind)
@@ -367,7 +367,9 @@ func (b *brawl) rewindAndRedo(session string, r *Root) (outcome string) {
 			var author string
 			var commit int
 			_, _ = fmt.Sscan(line, &author, &commit) // The first lines have neither.
-			if goes := author == session && commit >= point.Commit; goes == strings.Contains(after, "\n"+line) {
+			goes, stays := author == session && commit >= point.Commit, strings.Contains(after, "\n"+line)
+			// A file that the session made and someone else moved stays, with a note.
+			if goes == stays && (!goes || len(done.Notes) == 0) {
 				b.Fatalf("%s rewound to %s: %q should go: %v\nbefore %q\nafter  %q", session, point, line, goes, before, b.tree())
 			}
 		}

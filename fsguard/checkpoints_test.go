@@ -207,6 +207,17 @@ func asUTF16(s string) string {
 	return string(data)
 }
 
+func TestRewindTellsOfANewFileThatSomeoneMoved(t *testing.T) {
+	p := inMemory(t, nil)
+	r := p.session("ann")
+	p.commit(r, create("f", "a"))
+	p.commit(p.session("bob"), move("f", "a", "g", "a"))
+	done, err := r.Checkpoints().Rewind(p.Context(), "1")
+	p.must(err)
+	p.wantTree(files{"g": "a"})
+	equal(t, "the notes", strings.Contains(fmt.Sprint(done.Notes), "moved it: f."), true)
+}
+
 func TestRedoWalksForwardAroundAPerson(t *testing.T) {
 	onBoth(t, files{"f": words("1 2 3")}, func(p place) {
 		r := p.session("ann")

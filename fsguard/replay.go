@@ -21,6 +21,8 @@ type replay struct {
 	versions history.Loader
 	files    []*replayed
 	byPath   map[string]*replayed
+	// missed are the files to delete that were gone already.
+	missed []string
 }
 
 // A replayUse says what a replay is for.
@@ -111,6 +113,9 @@ func (p *replay) step(s history.Step) error {
 		return err
 	}
 	if p.needless(s, source, target) {
+		if !s.Idle() && !source.now.Exists {
+			p.missed = append(p.missed, source.now.Path)
+		}
 		return nil
 	}
 	err = p.merge(s, source, target)
@@ -245,6 +250,14 @@ func (p *replay) writes() (writes []record.Write) {
 		}
 	}
 	return writes
+}
+
+// notes tell what the writes may leave in place.
+func (p *replay) notes() []string {
+	if len(p.missed) == 0 {
+		return nil
+	}
+	return []string{"Not deleted, because someone else has deleted or moved it: " + quote.List(p.missed, 20) + ". A file that they moved stays."}
 }
 
 // plan returns the plan from the end of the replay to its start.

@@ -246,22 +246,18 @@ func withDeltas(b *record.Batch) *record.Batch {
 	return &batch
 }
 
-// Append adds a batch to an entry that [Store.Add] returned.
-func (e *Entry) Append(b *record.Batch) error {
+// AppendUnder adds a batch to an entry that [Store.Add] returned. The token is
+// that of the journal which guards the batch.
+func (e *Entry) AppendUnder(token string, b *record.Batch) error {
 	t, err := e.store.place(false)
 	if err != nil {
 		return err
 	}
-	err = e.Record.Append(withDeltas(b))
+	batch := withDeltas(b)
+	batch.Token = token
+	err = e.Append(batch)
 	e.store.addToIndex(t, e.summary())
 	return err
-}
-
-// AppendUnder is [Entry.Append] for a batch that a journal with that token guards.
-func (e *Entry) AppendUnder(token string, b *record.Batch) error {
-	batch := *b
-	batch.Token = token
-	return e.Append(&batch)
 }
 
 // Retract removes the batch, if any, that was appended under a journal which a

@@ -46,7 +46,7 @@ func (r *Record) saveDelta(w Write, i int) (*delta, error) {
 	}
 	added := strings.Join(pieces, "")
 	if len(added) <= maxInline {
-		d.Added = text(added)
+		d.Added = text(strings.Clone(added)) // A piece of the file would keep all of it in memory.
 		return d, nil
 	}
 	d.File = fmt.Sprintf("%d-%d.new", r.batches, i)
