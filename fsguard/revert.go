@@ -68,11 +68,12 @@ func (d *draft) revertFolders(folders record.Folders) error {
 		markParents(needed, name)
 	}
 	d.batch.Modes = folders
+	files := d.root.tree.RememberingFolders()
 	for _, dir := range slices.Sorted(maps.Keys(folders)) {
 		if needed[dir] || d.root.scope.folder(dir) != 0 {
 			continue
 		}
-		spot, err := d.root.tree.Peek(dir)
+		spot, err := files.Peek(dir)
 		if err != nil {
 			return err
 		}

@@ -144,10 +144,10 @@ func (r *Root) recall(e *history.Entry, f *record.File) (*record.Write, error) {
 		return nil, err
 	}
 	state := record.StateOf(now)
-	if state == f.Before {
+	switch f.Judge(state) {
+	case record.AsBefore:
 		return nil, nil
-	}
-	if !f.Wrote(state) {
+	case record.Changed:
 		return nil, staleUndo(f.Path, e.ID.Commit)
 	}
 	original, err := e.Original(f, r.opts.MaxFileBytes)
