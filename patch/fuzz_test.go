@@ -35,11 +35,12 @@ func checkLaws(t *testing.T, input string, o patch.Options) {
 	if !ok || list != nil || len(refused.Refusals) == 0 {
 		t.Fatalf("Parse(%q) = %v, %v; want no edits and a refusal", input, list, err)
 	}
-	for _, r := range refused.Refusals {
+	for i, r := range refused.Refusals {
 		if r.Line < 1 || len(r.Message) > 1800 || !utf8.ValidString(r.Message) || strings.ContainsAny(r.Message, "\x00\x1b\r") {
 			t.Errorf("Parse(%q) has an unfit refusal: %#v", input, r)
 		}
-		if r.Kind != edits.TooLarge && o.MaxBytes == 0 && !strings.Contains(whole, describe(nil, &edits.Error{Refusals: []*edits.Refusal{r}})) {
+		// Scan stops at the first fault.
+		if i == 0 && r.Kind != edits.TooLarge && o.MaxBytes == 0 && !strings.Contains(whole, describe(nil, &edits.Error{Refusals: []*edits.Refusal{r}})) {
 			t.Errorf("Parse(%q) refuses with %q, but Scan gives:\n%s", input, r.Message, whole)
 		}
 	}

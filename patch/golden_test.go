@@ -154,6 +154,10 @@ func describe(edit edits.Edit, err error) string {
 		return fmt.Sprintf("delete %q\n", e.Path)
 	case edits.Rename:
 		return fmt.Sprintf("rename %q %q\n", e.From, e.To)
+	case edits.Copy:
+		return fmt.Sprintf("copy %q %q\n", e.From, e.To)
+	case edits.Swap:
+		return fmt.Sprintf("swap %q %q\n", e.A, e.B)
 	case edits.Frame:
 		return fmt.Sprintf("frame %q seq=%d base=%s start=%d %q %q\n", e.Path, e.Seq, e.Base, e.Start, e.Old, e.New)
 	}

@@ -282,10 +282,15 @@ func sloppy(r *rand.Rand, diff string) string {
 		}
 		b.WriteString(text)
 	}
-	if r.IntN(2) == 0 {
+	// With no fence, it takes right counts or a gap to show where the diff ends.
+	if counts == 2 || r.IntN(2) == 0 {
 		return "Here:\n```diff\n" + b.String() + "```\n- one\n- two\n"
 	}
-	return "Here:\n\n" + b.String() + pick(r, "", "\n") + "That changes:\n\n- one\n- two\n"
+	gap := "\n"
+	if counts == 0 {
+		gap = pick(r, "", "\n")
+	}
+	return "Here:\n\n" + b.String() + gap + "That changes:\n\n- one\n- two\n"
 }
 
 func TestSloppyDiffs(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/patchkit/patchkit/edits"
+	"github.com/patchkit/patchkit/patch/internal/lines"
 )
 
 // Read is like [Parse] for the text in r. It takes no more of r than MaxBytes
@@ -20,19 +21,19 @@ func Read(r io.Reader, o *Options) ([]edits.Edit, error) {
 	// until the text is known to fit.
 	held, err := hold(r, set.MaxBytes)
 	switch {
-	case errors.Is(err, errTooLarge):
-		return collect(scan(oversizeInput(), set))
+	case errors.Is(err, lines.ErrTooLarge):
+		return parse(lines.Oversized(), set)
 	case err != nil:
 		return nil, fmt.Errorf("patch: reading the input: %w", err)
 	}
-	return collect(Scan(held, o))
+	return parse(lines.NewReader(held, set.MaxBytes), set)
 }
 
 // hold reads all of r, if that fits in room. It keeps pieces, which need no
 // second copy and are let go as they are read again.
 func hold(r io.Reader, room int64) (io.Reader, error) {
 	if unread(r) > room {
-		return nil, errTooLarge
+		return nil, lines.ErrTooLarge
 	}
 	var pieces []io.Reader
 	var piece bytes.Buffer
@@ -44,7 +45,7 @@ func hold(r io.Reader, room int64) (io.Reader, error) {
 			return nil, err
 		}
 		if room -= n; room < 0 {
-			return nil, errTooLarge
+			return nil, lines.ErrTooLarge
 		}
 		if pieces = append(pieces, strings.NewReader(piece.String())); n < want {
 			return io.MultiReader(pieces...), nil
