@@ -163,14 +163,20 @@ func (g *grammar) endsHunk(f *file, h *hunk, l lines.Line) bool {
 // line "-- x" and the addition of "++ y".
 func (g *grammar) isNextHeader(f *file, h *hunk, minus lines.Line) bool {
 	plus := g.In.After(minus)
-	next := g.In.After(plus)
+	if !strings.HasPrefix(plus.Text, "+++ ") {
+		return h.complete() // the input stops in that line
+	}
+	from, _ := cutStamp(minus.Text[4:])
+	to, _ := cutStamp(plus.Text[4:])
+	namesOneFile := from == devNull || to == devNull || pairPrefixes(from, to, false) != prefixes{}
+	if h.complete() && (namesOneFile || from == to) {
+		return true
+	}
 	old, added := h.lacks()
 	awaited := h.ranges.Known && old-h.Blanks == 1 && added-h.Blanks == 1
-	switch {
-	case h.complete() && (lines.IsEmpty(next.Text) || !lines.IsBody(next.Text)):
-		return true
-	case !strings.HasPrefix(plus.Text, "+++ "):
-		return false
+	switch next := g.In.After(plus); {
+	case h.complete():
+		return lines.IsEmpty(next.Text) || !lines.IsBody(next.Text)
 	case next.EOF():
 		return !awaited
 	case lines.IsHunkHeader(next.Text):
@@ -181,10 +187,7 @@ func (g *grammar) isNextHeader(f *file, h *hunk, minus lines.Line) bool {
 		afterAdd := h.Blanks == 0 && h.LastOp == edits.Add
 		return !awaited || afterAdd || !f.git && hasContext
 	}
-	from, _ := cutStamp(minus.Text[4:])
-	to, _ := cutStamp(plus.Text[4:])
-	namesOneFile := from == devNull || to == devNull || pairPrefixes(from, to, false) != prefixes{}
-	return namesOneFile && !h.ranges.Known || h.complete() && (namesOneFile || from == to)
+	return namesOneFile && !h.ranges.Known
 }
 
 // hunkGoesOn reports whether the lines from first on, which follow a gap after a
