@@ -29,6 +29,9 @@ type Store struct {
 	outside string // the folder's absolute path otherwise
 	dir     string // the folder of the entries, in the tree that place returns
 
+	// memo may be nil. Only the holder of the tree's lock uses it.
+	memo *memo
+
 	mu    sync.Mutex
 	other *tree.Tree // outside, once it is open
 }
@@ -40,9 +43,10 @@ type Entry struct {
 	Undone bool
 
 	store *Store
-	// listed are the ids in use when the entry was added, which spares the
-	// pruning that follows a second listing.
-	listed []ID
+	// What was known of the other entries when this one was added: their census,
+	// or else their ids. It serves the pruning that follows under the same lock.
+	others   *census
+	otherIDs []ID
 }
 
 // New returns the history of root that is kept in dir. It touches nothing.
@@ -111,13 +115,13 @@ func (s *Store) IDs() ([]ID, error) {
 		return nil, err
 	}
 	names, err := t.Names(s.dir)
-	ids := make([]ID, 0, len(names)+1)
+	ids := make([]ID, 0, len(names))
 	for _, name := range names {
 		if id, ok := ParseID(name); ok {
 			ids = append(ids, id)
 		}
 	}
-	slices.SortFunc(ids, func(a, b ID) int { return b.Compare(a) })
+	slices.SortFunc(ids, newestFirst)
 	return ids, err
 }
 
@@ -175,6 +179,9 @@ func (s *Store) Add(h record.Header, b *record.Batch) (*Entry, error) {
 		return nil, err
 	}
 	err = t.Mkdir(s.folder(e.ID), 0o700)
+	if errors.Is(err, fs.ErrExist) {
+		return nil, err // The folder is someone else's, and must stay.
+	}
 	if err == nil {
 		e.Record, err = record.Create(t, s.folder(e.ID), h, withDeltas(b), false)
 	}
@@ -219,6 +226,10 @@ func (s *Store) newEntry(kind record.Kind) (*tree.Tree, *Entry, error) {
 			return nil, nil, err
 		}
 	}
+	commit := kind == record.Commit
+	if m := s.recall(t); m != nil {
+		return t, &Entry{ID: m.newest.next(commit), store: s, others: m.census}, nil
+	}
 	ids, err := s.IDs()
 	if err == nil && len(ids) == 0 {
 		err = s.makeFolder(t)
@@ -226,8 +237,11 @@ func (s *Store) newEntry(kind record.Kind) (*tree.Tree, *Entry, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	id := nextID(ids, kind == record.Commit)
-	return t, &Entry{ID: id, store: s, listed: slices.Insert(ids, 0, id)}, nil
+	var newest ID
+	if len(ids) > 0 {
+		newest = ids[0]
+	}
+	return t, &Entry{ID: newest.next(commit), store: s, otherIDs: ids}, nil
 }
 
 func (s *Store) makeFolder(t *tree.Tree) error {

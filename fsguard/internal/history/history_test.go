@@ -19,22 +19,22 @@ import (
 type fixture struct {
 	*testing.T
 	*Store
-	fs *countingFs
+	fs *watchedFs
 }
 
-// A countingFs counts the files and folders that are opened.
-type countingFs struct {
+// A watchedFs notes the files and folders that are opened.
+type watchedFs struct {
 	afero.Fs
-	opened int
+	names []string
 }
 
-func (c *countingFs) Open(name string) (afero.File, error) {
-	c.opened++
+func (c *watchedFs) Open(name string) (afero.File, error) {
+	c.names = append(c.names, name)
 	return c.Fs.Open(name)
 }
 
 func newFixture(t *testing.T) fixture {
-	return fixture{T: t, fs: &countingFs{Fs: afero.NewMemMapFs()}}.reopened()
+	return fixture{T: t, fs: &watchedFs{Fs: afero.NewMemMapFs()}}.reopened()
 }
 
 // reopened returns the same history as another process has it.

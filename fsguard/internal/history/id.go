@@ -49,14 +49,12 @@ func (id ID) Compare(other ID) int {
 	return cmp.Compare(id.Step, other.Step)
 }
 
-// nextID returns the id for a new entry, given those in use, newest first.
-func nextID(ids []ID, commit bool) ID {
-	var newest ID
-	if len(ids) > 0 {
-		newest = ids[0]
-	}
+func newestFirst(a, b ID) int { return b.Compare(a) }
+
+// next returns the id of a commit, or of any other entry, that follows id.
+func (id ID) next(commit bool) ID {
 	if commit {
-		return ID{Commit: newest.Commit + 1}
+		return ID{Commit: id.Commit + 1}
 	}
-	return ID{newest.Commit, newest.Step + 1}
+	return ID{id.Commit, id.Step + 1}
 }

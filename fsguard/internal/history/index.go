@@ -44,10 +44,9 @@ func parseSummary(line string) (summary, bool) {
 	return m, whole && ok && err == nil && m.class >= 0
 }
 
-// An index is the file as it was read.
-type index struct {
-	summaries map[ID]summary
-	// lines and size are zero if the file is missing or must be written anew.
+// An indexState tells how long the index is. It is zero if the file is missing or
+// must be written anew.
+type indexState struct {
 	lines int
 	size  int64
 }
@@ -63,52 +62,58 @@ func (s *Store) findIndex(t *tree.Tree) (tree.Spot, bool) {
 	return spot, err == nil && spot.Exists && spot.Mode.IsRegular() && spot.Links <= 1
 }
 
-func (s *Store) readIndex(t *tree.Tree, entries int) index {
+func (s *Store) readIndex(t *tree.Tree, entries int) (map[ID]summary, indexState) {
 	spot, ok := s.findIndex(t)
 	if !ok {
-		return index{}
+		return nil, indexState{}
 	}
 	file, err := t.Read(spot, maxIndexBytes)
 	if err != nil {
-		return index{}
+		return nil, indexState{}
 	}
-	x := index{summaries: make(map[ID]summary, entries+slackLines), size: int64(len(file.Data))}
+	summaries := make(map[ID]summary, entries+slackLines)
+	state := indexState{size: int64(len(file.Data))}
 	for line := range strings.Lines(file.Data) {
 		m, ok := parseSummary(line)
 		if !ok {
-			return index{}
+			return nil, indexState{}
 		}
-		x.summaries[m.id] = m // A later line replaces an earlier.
-		x.lines++
+		summaries[m.id] = m // A later line replaces an earlier.
+		state.lines++
 	}
-	return x
+	return summaries, state
 }
 
 // slackLines is how many outdated lines the index may have before it is written anew.
 const slackLines = 64
 
-// updateIndex adds the summaries that x lacks. All are those of every entry.
-func (s *Store) updateIndex(t *tree.Tree, x index, added, all []summary) {
-	t = t.WithNoSync(true)
-	if x.lines > 0 && x.lines < len(all)+slackLines {
-		s.extendIndex(t, x.size, added...)
+// updateIndex gives the index the entries of c that it lacks.
+func (s *Store) updateIndex(t *tree.Tree, c *census) {
+	added := c.unindexed
+	c.unindexed = nil
+	if c.index.lines > 0 && c.index.lines < len(c.entries)+slackLines {
+		lines := indexLines(added...)
+		s.extendIndex(t, c.index.size, lines)
+		c.index = indexState{c.index.lines + len(added), c.index.size + int64(len(lines))}
 		return
 	}
 	s.dropIndex(t)
-	if _, err := t.Put(s.indexName(), tree.File{Info: tree.Info{Mode: 0o600}, Data: indexLines(all)}); err != nil {
+	lines := indexLines(c.entries...)
+	if _, err := t.WithNoSync(true).Put(s.indexName(), tree.File{Info: tree.Info{Mode: 0o600}, Data: lines}); err != nil {
 		s.dropIndex(t)
 	}
+	c.index = indexState{len(c.entries), int64(len(lines))}
 }
 
 // addToIndex notes the new size of an entry.
 func (s *Store) addToIndex(t *tree.Tree, m summary) {
 	if spot, ok := s.findIndex(t); ok {
-		s.extendIndex(t.WithNoSync(true), spot.Size, m)
+		s.extendIndex(t, spot.Size, indexLines(m))
 	}
 }
 
-func (s *Store) extendIndex(t *tree.Tree, size int64, added ...summary) {
-	if t.Extend(s.indexName(), size, indexLines(added)) != nil {
+func (s *Store) extendIndex(t *tree.Tree, size int64, lines string) {
+	if err := t.WithNoSync(true).Extend(s.indexName(), size, lines); err != nil {
 		s.dropIndex(t)
 	}
 }
@@ -119,7 +124,7 @@ func (s *Store) dropIndex(t *tree.Tree) {
 	}
 }
 
-func indexLines(summaries []summary) string {
+func indexLines(summaries ...summary) string {
 	var b []byte
 	for _, m := range summaries {
 		b = m.appendLine(b)

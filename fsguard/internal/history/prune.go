@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/patchkit/patchkit/fsguard/internal/record"
+	"github.com/patchkit/patchkit/fsguard/internal/tree"
 )
 
 // Bounds limit the entries: the number of each class, and the size of all.
@@ -19,42 +20,42 @@ func (s *Store) Prune(latest *Entry, b Bounds) error {
 	if err != nil {
 		return err
 	}
-	ids := latest.listed
-	latest.listed = nil
-	if ids == nil {
-		ids, err = s.IDs()
-	}
+	c, err := s.othersOf(t, latest)
 	if err != nil {
 		return err
 	}
-	x := s.readIndex(t, len(ids))
 	own := latest.summary()
-	all, added := make([]summary, 0, len(ids)), []summary{own}
-	for _, id := range ids {
-		m, ok := x.summaries[id]
-		if id == latest.ID {
-			m, ok = own, true
-		} else if !ok {
-			m, ok, err = s.measure(t, id)
-			if err != nil {
-				return err
-			}
-			if ok {
-				added = append(added, m)
-			}
-		}
-		if ok {
-			all = append(all, m)
-		}
-	}
-	s.updateIndex(t, x, added, all)
+	c.add(own)
+	s.updateIndex(t, c)
 	// The oldest goes first, so that a crash leaves no point without what follows it.
-	for _, id := range slices.Backward(surplus(all, own, b)) {
+	dropped := surplus(c.entries, own, b)
+	for _, id := range slices.Backward(dropped) {
 		if err := s.remove(t, id); err != nil {
 			return err
 		}
 	}
+	c.entries = slices.DeleteFunc(c.entries, func(m summary) bool {
+		_, found := slices.BinarySearchFunc(dropped, m.id, newestFirst)
+		return found
+	})
+	s.remember(t, c)
 	return nil
+}
+
+// othersOf returns the census of all entries but latest.
+func (s *Store) othersOf(t *tree.Tree, latest *Entry) (c *census, err error) {
+	c, ids := latest.others, latest.otherIDs
+	latest.others, latest.otherIDs = nil, nil
+	if c != nil {
+		return c, nil
+	}
+	if ids == nil {
+		ids, err = s.IDs()
+	}
+	if err != nil {
+		return nil, err
+	}
+	return s.takeCensus(t, ids, latest.ID)
 }
 
 // A class is the entries of one kind. Each class has a count of its own, so that
@@ -136,7 +137,7 @@ func fairSurplus(all []summary, latest summary, b Bounds) []ID {
 	half := Bounds{b.Count / 2, b.Bytes / 2}
 	for i, m := range all {
 		q := queueOf[i]
-		isNext := len(q.waiting) > 0 && q.waiting[0] == m
+		isNext := len(q.waiting) > 0 && q.waiting[0].id == m.id
 		if isNext && !q.closed[m.class] && used.admit(m, half) {
 			q.take()
 		}
@@ -161,20 +162,20 @@ func dealOut(queues []*queue, used usage, b Bounds) (dropped []ID) {
 		}
 		queues = slices.DeleteFunc(queues, func(q *queue) bool { return len(q.waiting) == 0 })
 	}
-	slices.SortFunc(dropped, func(a, b ID) int { return b.Compare(a) })
+	slices.SortFunc(dropped, newestFirst)
 	return dropped
 }
 
 // A queue is one session's entries that are not yet kept or dropped, newest first.
 type queue struct {
-	waiting []summary
+	waiting []*summary
 	taken   int
 	// closed tells the classes of which no more may be kept.
 	closed [classes]bool
 }
 
 func (q *queue) take() summary {
-	m := q.waiting[0]
+	m := *q.waiting[0]
 	q.waiting = q.waiting[1:]
 	q.taken++
 	return m
@@ -191,7 +192,7 @@ func bySession(all []summary) (queues, queueOf []*queue) {
 			q = &queue{}
 			named[m.session], queues = q, append(queues, q)
 		}
-		q.waiting, queueOf[i] = append(q.waiting, m), q
+		q.waiting, queueOf[i] = append(q.waiting, &all[i]), q
 	}
 	return queues, queueOf
 }

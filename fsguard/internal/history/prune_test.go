@@ -17,11 +17,11 @@ type simulation struct {
 }
 
 func (s *simulation) add(session string, c class, size int64) (dropped []summary) {
-	var newest []ID
+	var newest ID
 	if len(s.kept) > 0 {
-		newest = []ID{s.kept[0].id}
+		newest = s.kept[0].id
 	}
-	latest := summary{id: nextID(newest, c == commits), class: c, size: size, session: session}
+	latest := summary{id: newest.next(c == commits), class: c, size: size, session: session}
 	s.kept = slices.Insert(s.kept, 0, latest)
 	excess := surplus(s.kept, latest, s.Bounds)
 	s.kept = slices.DeleteFunc(s.kept, func(m summary) bool {
@@ -119,9 +119,9 @@ func TestPruningOpensNoOldEntry(t *testing.T) {
 	var opened []int
 	for range 300 {
 		f = f.reopened()
-		before := f.fs.opened
+		before := len(f.fs.names)
 		f.must(f.Prune(f.commit("", write("f", "1", "2")), Bounds{100, 1 << 20}))
-		opened = append(opened, f.fs.opened-before)
+		opened = append(opened, len(f.fs.names)-before)
 	}
 	// Removing an entry takes a few.
 	if most := slices.Max(opened); most > opened[5]+4 {
@@ -131,6 +131,41 @@ func TestPruningOpensNoOldEntry(t *testing.T) {
 	f.must(err)
 	if index.Size() > 4000 {
 		t.Errorf("the index has grown to %d bytes", index.Size())
+	}
+}
+
+func TestAProcessAloneListsNothing(t *testing.T) {
+	f, bounds := newFixture(t), Bounds{100, 1 << 20}
+	f.must(f.Prune(f.commit(""), bounds))
+	f.fs.names = nil
+	f.must(f.Prune(f.commit(""), bounds))
+	// These two are opened to sync them.
+	equal(t, "what is opened", f.fs.names, []string{"/.patchkit/history", "/.patchkit/history/2"})
+}
+
+// Each process remembers the history as it left it, while the others change it.
+func TestProcessesShareAHistory(t *testing.T) {
+	for seed := range 20 {
+		random := rand.New(rand.NewPCG(uint64(seed), 6))
+		f := newFixture(t)
+		processes := []fixture{f, f.reopened(), f.reopened()}
+		want := &simulation{Bounds: Bounds{6, 1 << 20}}
+		for range 150 {
+			i := max(0, random.IntN(8)-5)
+			purpose := []record.Purpose{{}, {}, record.Marking("")}[random.IntN(3)]
+			e := processes[i].add(fmt.Sprint(i), purpose)
+			if killed := random.IntN(6) == 0; killed {
+				want.kept = slices.Insert(want.kept, 0, e.summary())
+				continue
+			}
+			f.must(processes[i].Prune(e, want.Bounds))
+			want.add(e.summary().session, classOf(e.Kind), e.Size())
+			var ids []string
+			for _, m := range slices.Backward(want.kept) {
+				ids = append(ids, m.id.String())
+			}
+			equal(t, "the entries", f.list(), strings.Join(ids, " "))
+		}
 	}
 }
 
@@ -146,6 +181,7 @@ func TestPruningNeedsNoIndex(t *testing.T) {
 			f, bounds := newFixture(t), Bounds{4, 1 << 20}
 			f.must(f.Prune(f.commit("quiet"), bounds))
 			for range 6 {
+				f = f.reopened()
 				spoil(f)
 				f.must(f.Prune(f.commit("busy"), bounds))
 			}
