@@ -334,6 +334,9 @@ func (s *Store) remove(t *tree.Tree, id ID) error {
 			return err
 		}
 	}
+	if s.Inside == record.Home && spot.Folder == folder {
+		return record.RemoveFolder(t, folder)
+	}
 	return t.RemoveAll(folder)
 }
 
