@@ -1,5 +1,5 @@
 // Package syntax checks that an edit leaves a file's syntax whole, in the common
-// languages. It is apart from package fsguard because its parsers add about 12 MB
+// languages. It is apart from package fsguard because its parsers add about 7 MB
 // to a program.
 //
 // JavaScript, TypeScript, JSX, YAML, TOML and shell scripts are parsed. Python,

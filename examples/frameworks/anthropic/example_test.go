@@ -25,7 +25,7 @@ func Example() {
 
 	agent := &anthropic.Agent{Client: sdk.NewClient(), Tools: chat.Tools(), Show: show}
 	conversation, err := agent.Run(ctx, sdk.MessageNewParams{
-		Model: sdk.Model(os.Getenv("MODEL")), MaxTokens: 16_000,
+		Model: os.Getenv("MODEL"), MaxTokens: 16_000,
 		Messages: []sdk.MessageParam{sdk.NewUserMessage(sdk.NewTextBlock("Correct the typos in README.md."))},
 	})
 	if err != nil {
