@@ -104,6 +104,10 @@ const gone = "(gone)"
 func optionsOf(text string) (o edits.Options) {
 	words := strings.Fields(text)
 	o.AcceptFixes, o.FirstMatch, o.Overwrite = slices.Contains(words, "accept-fixes"), slices.Contains(words, "first-match"), slices.Contains(words, "overwrite")
+	o.CheckNewText = slices.Contains(words, "check-new-text")
+	if slices.Contains(words, "amend") {
+		o.Amend = "amend"
+	}
 	if slices.Contains(words, "absolute") {
 		o.Roots = []string{"/project"}
 	}

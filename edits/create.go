@@ -15,12 +15,29 @@ func (s *step) create(e Create) error {
 	if s.file.Now != nil {
 		return s.overwrite(e)
 	}
+	if err := s.checkContent(e); err != nil {
+		return err
+	}
 	content, err := s.tree.Create(s.file, e.Text)
 	if err != nil {
 		return err
 	}
 	s.file.Now.SetExecutable(e.Mode)
 	s.describe(File{Path: s.file.Before.Path}, fileAt(s.file, content))
+	return nil
+}
+
+// checkContent refuses a file's whole new content if it has a slip. What the
+// path had before shows what may be the file's own.
+func (s *step) checkContent(e Create) error {
+	check := s.textCheck(e.Confirmed)
+	if !check.On {
+		return nil
+	}
+	before := text.New(s.file.Before.Data, text.Codec{})
+	if miss, slipped := check.Content(before, e.Text); slipped {
+		return s.refusalsOf(before, []place.Miss{miss})
+	}
 	return nil
 }
 
@@ -32,9 +49,12 @@ func (s *step) overwrite(e Create) error {
 	}
 	if d == nil || !d.Empty() {
 		if !s.host.opts.Overwrite {
-			return &Refusal{Kind: Exists, Message: s.words().Exists(d, e.Text)}
+			return &Refusal{Kind: Exists, Message: s.wordsOnFile().Exists(d, e.Text)}
 		}
 		s.notes = append(s.notes, s.words().Overwrote())
+	}
+	if err := s.checkContent(e); err != nil {
+		return err
 	}
 	if d == nil {
 		s.tree.Overwrite(s.file, e.Text)
@@ -56,7 +76,7 @@ func (s *step) delete(e Delete) (err error) {
 		content := d.Slice(0, d.Size())
 		if e.Expect != nil && *e.Expect != content && !s.file.Now.Has(*e.Expect) {
 			if listed := text.Terminated(text.Plain(*e.Expect)); listed != d.Shown(0, d.Len()) {
-				return &Refusal{Kind: Mismatch, Message: s.words().DeletionDiffers(d, listed)}
+				return &Refusal{Kind: Mismatch, Message: s.wordsOnFile().DeletionDiffers(d, listed)}
 			}
 		}
 		s.describe(fileAt(s.file, content), File{Path: s.file.Before.Path})

@@ -60,6 +60,7 @@ func ExampleDialect() {
 	// Edit 1 (text): find occurs 2 times, at line 1.
 	// At line 1, the rest of the line sets it apart:
 	// 1|f(x, x)
+	// (end of the file)
 	// Add the surrounding text of the one that you mean to both find and put. To change them all, set everywhere to true.
 	//
 	// Correct this and send everything again, including the changes that were not refused.

@@ -14,7 +14,7 @@ func hunkTexts(list []Hunk) (hunks []place.Hunk, malformed int) {
 	runs := make([]align.Span, 0, 2*len(list)) // shared, to spare allocations
 	for i, given := range list {
 		h := &hunks[i]
-		*h = place.Hunk{Start: given.Start, Anchors: given.Anchors, AtEOF: given.AtEOF}
+		*h = place.Hunk{Start: given.Start, Anchors: given.Anchors, AtEOF: given.AtEOF, Heading: given.Heading, BlanksAfter: given.BlanksAfter}
 		shape, ok := shapeOf(given.Lines)
 		if !ok {
 			return nil, i + 1

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 
+	"github.com/patchkit/patchkit/edits/internal/debris"
 	"github.com/patchkit/patchkit/edits/internal/explain"
 	"github.com/patchkit/patchkit/edits/internal/overlay"
 	"github.com/patchkit/patchkit/edits/internal/place"
@@ -13,7 +14,7 @@ import (
 
 // words returns what words the refusals and notes of this edit.
 func (s *step) words() explain.Edit {
-	w := explain.Edit{Path: s.name, Number: s.host.number}
+	w := explain.Edit{Path: s.name, Number: s.host.number, Amend: s.host.opts.Amend}
 	switch e := s.edit.(type) {
 	case nil:
 		return w
@@ -29,10 +30,18 @@ func (s *step) words() explain.Edit {
 	return w
 }
 
+// wordsOnFile is words for a refusal that quotes the file.
+func (s *step) wordsOnFile() explain.Edit {
+	w := s.words()
+	w.Unwritten = s.file.HasUnflushedText()
+	return w
+}
+
 func (s *step) refusalsOf(d *text.Document, misses []place.Miss) *Error {
-	refused, words := &Error{}, s.words()
+	refused, words := &Error{}, s.wordsOnFile()
 	for _, m := range misses {
 		r := &Refusal{Kind: kindOfMiss(m.Cause), Message: words.Miss(d, m), Hunk: m.Hunk, Line: m.Line, Candidates: m.Candidates}
+		r.Confirmable = m.Confirmable()
 		if m.Fix != nil {
 			r.Fix = new(replaceOf(*m.Fix, s.name))
 		}
@@ -54,11 +63,25 @@ func replaceOf(fix place.Fix, name string) Replace {
 func kindOfMiss(cause place.Cause) Kind {
 	switch cause := cause.(type) {
 	case place.NotFound:
-		if cause.Applied != nil {
+		if cause.Applied {
 			return AlreadyApplied
 		}
-	case place.Ambiguous, place.Unplaceable:
+	case place.AppliedAtNumber:
+		return AlreadyApplied
+	case place.Slip:
+		if cause.Kind == debris.Repeated && !cause.OneOfSeveral {
+			return AlreadyApplied
+		}
+		return CheckFailed
+	case place.Ambiguous:
+		if cause.StaleNumber {
+			return Stale
+		}
 		return Ambiguous
+	case place.Unplaceable, place.HeadingDisagrees, place.OutOfOrder:
+		return Ambiguous
+	case place.StaleNumber:
+		return Stale
 	case place.Collision, place.SelfOverlap:
 		return Overlap
 	case place.TooMuchGrowth:

@@ -17,6 +17,6 @@ func (s *step) replace(e Replace) error {
 	}
 	d.DropEmptyLastLine()
 	return s.checkAndPerform(s.matcher.Replace(d, place.Replace{
-		Old: e.Old, New: e.New, Count: e.Count, Line: e.Line, All: e.All, WholeLines: e.WholeLines,
+		Old: e.Old, New: e.New, Count: e.Count, Line: e.Line, All: e.All, WholeLines: e.WholeLines, Check: s.textCheck(e.Confirmed),
 	}))
 }

@@ -18,8 +18,7 @@ import (
 	"github.com/patchkit/patchkit/internal/quote"
 )
 
-// A list that goes down a file takes a short cut, which edits added one at a
-// time do not. The steps' excerpts must also add up to the file.
+// Edits added one at a time give what the list does, and their excerpts add up to the file.
 func TestResolverEqualsResolve(t *testing.T) {
 	seeded(t, 3000, func(t *testing.T, r *rand.Rand) {
 		before := join(append(someLines(r, 10+r.IntN(30), 60), "the", "end"))

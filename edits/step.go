@@ -89,6 +89,11 @@ func (s *step) openFile() (*text.Document, error) {
 	return d, err
 }
 
+// textCheck says whether the edit's new text is to be searched for slips.
+func (s *step) textCheck(confirmed bool) place.Check {
+	return place.Check{On: s.host.opts.CheckNewText && !confirmed, Path: s.file.Before.Path}
+}
+
 // check refuses an edit that has no place in the open file, or whose text the
 // file cannot take.
 func (s *step) check(out place.Outcome) error {

@@ -69,6 +69,6 @@ func (s *step) placeHunks(e Update) (out place.Outcome, err error) {
 		return out, &Refusal{Kind: Syntax, Hunk: malformed, Message: s.words().MalformedHunk(malformed)}
 	}
 	d.DropEmptyLastLine()
-	out = s.matcher.Hunks(d, hunks)
+	out = s.matcher.Hunks(d, place.Section{Hunks: hunks, Base: e.Base, Check: s.textCheck(e.Confirmed)})
 	return out, s.check(out)
 }

@@ -13,7 +13,8 @@ func escapes(s string) (plain, used string, ok bool) {
 	ok = true
 	for {
 		before, after, found := strings.Cut(s, `\`)
-		if b.WriteString(before); !found {
+		b.WriteString(before)
+		if !found {
 			return b.String(), used, ok
 		}
 		text, size := escape(after)
@@ -27,6 +28,7 @@ func escapes(s string) (plain, used string, ok bool) {
 	}
 }
 
+// escape reads the escape whose backslash came before s. Its size is 0 if it is none.
 func escape(s string) (text string, size int) {
 	if s == "" {
 		return "", 0
@@ -39,13 +41,18 @@ func escape(s string) (text string, size int) {
 	}
 	// A character outside the basic plane is a pair of escapes.
 	for _, size := range []int{5, 11} {
-		if s[0] == 'u' && len(s) >= size && json.Unmarshal([]byte(`"\`+s[:size]+`"`), &text) == nil && !strings.Contains(text, "\ufffd") {
+		if s[0] != 'u' || len(s) < size {
+			break
+		}
+		err := json.Unmarshal([]byte(`"\`+s[:size]+`"`), &text)
+		if err == nil && !strings.Contains(text, "\ufffd") {
 			return text, size
 		}
 	}
 	return "", 0
 }
 
+// unescaped returns r with one level of escaping taken off, or nil if it has none.
 func unescaped(r reading, wholeLines bool) *reading {
 	// The newline that ends a block or hunk is the format's, not the text's.
 	end := ""
@@ -77,7 +84,8 @@ func unescaped(r reading, wholeLines bool) *reading {
 		}
 		return s + end
 	}
-	if r.old = whole(old); r.new != "" {
+	r.old = whole(old)
+	if r.new != "" {
 		r.new = updated + end
 		if strings.HasSuffix(old, end) {
 			r.new = whole(updated)
@@ -96,15 +104,20 @@ func mayMeanEscapes(text, has, shown string) bool {
 	}
 	bare := strings.Contains(strings.NewReplacer(`\\`, "", `\"`, "").Replace(text), `"`)
 	return strings.ContainsFunc(has, func(r rune) bool {
+		isSpace := r == 'n' || r == 't'
 		switch {
 		case strings.ContainsRune(shown, r):
 			return false
-		case r == '/' || r == '$' || bare && r != 'n' && r != 't':
+		case r == '/' || r == '$' || bare && !isSpace:
 			return true
 		case strings.Contains(shown, "n"):
-			return false
+			return false // text whose newlines are escaped is escaped throughout
+		case !isSpace:
+			return true
 		}
-		return r != 'n' && r != 't' || !strings.Contains(has, "n") || strings.Contains(text, "\n") || escapesInQuotes(text, true)
+		// A single old line cannot show escaped newlines, but the new text can have no other.
+		allNewlinesEscaped := strings.Contains(has, "n") && !strings.Contains(text, "\n")
+		return !allNewlinesEscaped || escapesInQuotes(text, true)
 	})
 }
 

@@ -13,7 +13,8 @@ type merger struct {
 	wanted      []string // the new text's lines
 	nearby, far string   // the file around the region
 	hasTrailing bool     // some line of the file ends in a space
-	newSlips    bool     // some line is wrongly indented in the new text too
+	newSlips    bool     // the new text has the old text's wrong indentation too
+	inString    int      // the first new line that may be inside a new string
 	indenter    *indenter
 	indents     map[string]string
 	used        map[string]bool
@@ -24,7 +25,9 @@ type merger struct {
 // fix returns what the edit meant the region to become, or nil if in any doubt.
 func (l *layout) fix() *string {
 	r := l.edit
-	if r.doubtful || l.done || l.rows[0].phantom && !r.startsLine && !blank(align.SplitLines(r.new + "\n")[0]) {
+	// The newline that it starts with may be the end of the line before, or a blank line.
+	startsInDoubt := l.rows[0].invented && !r.startsLine && !blank(align.SplitLines(r.new + "\n")[0])
+	if r.doubtful || l.applied || startsInDoubt {
 		return nil
 	}
 	wanted, open := align.SplitLines(r.new), !strings.HasSuffix(r.old, "\n")
@@ -43,14 +46,7 @@ func (l *layout) fix() *string {
 	m.indents, m.used = make(map[string]string), make(map[string]bool)
 	m.hasTrailing = strings.Contains(m.far, " \n") || strings.Contains(m.far, "\t\n")
 	m.indenter = newIndenter(l.indents(first), m.nearby, slices.Concat(sent[first:], wanted[min(first, len(wanted)):]))
-	lines := make(map[string]bool, len(wanted))
-	for _, line := range trimmed(wanted) {
-		lines[line] = true
-	}
-	m.newSlips = slices.ContainsFunc(l.rows, func(r row) bool {
-		indent, body, _ := parts(r.sent)
-		return indent != indentOf(r.has) && lines[indent+body]
-	})
+	m.newSlips, m.inString = m.newTextSlips(), m.firstInNewString()
 	if m.startIsUnclear() {
 		return nil
 	}
@@ -76,59 +72,6 @@ func (l *layout) around(reach int) string {
 		from += i + 1
 	}
 	return l.text[from:to]
-}
-
-// startIsUnclear reports whether old text that starts inside the indentation
-// may instead be text that lost it.
-func (m *merger) startIsUnclear() bool {
-	before := strings.TrimRightFunc(m.text[:m.start], inlineSpace)
-	if !m.midStart || before != "" && !strings.HasSuffix(before, "\n") {
-		return false
-	}
-	if len(m.wanted) == 0 || indentOf(m.wanted[0]) != indentOf(m.rows[0].sent) {
-		return true
-	}
-	lost := m.start - len(before)
-	return slices.ContainsFunc(m.wanted[1:], func(line string) bool {
-		return !blank(line) && (line == m.rows[0].sent || len(m.indenter.pairs) == 0 && len(indentOf(line)) < lost)
-	})
-}
-
-// blanksAreUnclear looks at each stretch between unchanged lines of text. If it
-// has a blank line that the file lacks, there must be no other to take for it.
-func (m *merger) blanksAreUnclear(sent, wanted []string) bool {
-	if m.causes&BlankLines == 0 {
-		return false
-	}
-	text := func(lines []string) (kept []string, at []int) {
-		for i, line := range lines {
-			if line != "" {
-				kept, at = append(kept, line), append(at, i)
-			}
-		}
-		return kept, append(append([]int{-1}, at...), len(lines))
-	}
-	a, atA := text(sent)
-	b, atB := text(wanted)
-	unclear := func(s align.Span) bool {
-		from, to := atA[s.OldStart]+1, atA[s.OldEnd+1]
-		oldBlanks := to - from - (s.OldEnd - s.OldStart)
-		newBlanks := atB[s.NewEnd+1] - atB[s.NewStart] - 1 - (s.NewEnd - s.NewStart)
-		phantoms := 0
-		for _, r := range m.rows[from:to] {
-			if r.phantom {
-				phantoms++
-			}
-		}
-		return phantoms > 0 && newBlanks > 0 && (newBlanks != phantoms || oldBlanks != phantoms) && !m.keepsBlanks(from, to, atB[s.NewStart]+1, atB[s.NewEnd+1])
-	}
-	return slices.ContainsFunc(align.Tokens(a, b), unclear)
-}
-
-// keepsBlanks reports whether the old lines i to j and the new lines k to l are
-// as many, and blank in the same places.
-func (m *merger) keepsBlanks(i, j, k, l int) bool {
-	return slices.EqualFunc(m.rows[i:j], m.wanted[k:l], func(r row, line string) bool { return blank(r.sent) == blank(line) })
 }
 
 func trimmed(lines []string) []string {
@@ -164,10 +107,8 @@ func (m *merger) merge(spans []align.Span) string {
 		for ; i < s.OldStart; i, k = i+1, k+1 {
 			m.carry(i, k)
 		}
-		if m.causes&Misremembered != 0 && slices.ContainsFunc(m.rows[s.OldStart:s.OldEnd], func(r row) bool { return r.phantom || r.sent != r.has }) {
-			m.doubt()
-		}
-		if m.slidesToGap(s) {
+		changesInexactLine := slices.ContainsFunc(m.rows[s.OldStart:s.OldEnd], func(r row) bool { return r.invented || r.sent != r.has })
+		if m.causes&Misremembered != 0 && changesInexactLine || m.slidesToGap(s) {
 			m.doubt()
 		}
 		for _, p := range m.rewordings(s) {
@@ -181,37 +122,12 @@ func (m *merger) merge(spans []align.Span) string {
 	return strings.Join(m.out, "\n")
 }
 
-// slidesToGap reports whether a change that repeats the lines next to it could
-// as well be taken to lie beyond them, at a blank line that was left out.
-func (m *merger) slidesToGap(s align.Span) bool {
-	if m.causes&BlankLines == 0 {
-		return false
-	}
-	repeats := func(i int) bool {
-		same := func(line string) bool { return strings.TrimSpace(line) == strings.TrimSpace(m.rows[i].sent) }
-		return slices.ContainsFunc(m.wanted[s.NewStart:s.NewEnd], same) ||
-			slices.ContainsFunc(m.rows[s.OldStart:s.OldEnd], func(r row) bool { return same(r.sent) })
-	}
-	const reach = 16
-	for i := s.OldEnd; i < min(len(m.rows), s.OldEnd+reach) && repeats(i); i++ {
-		if m.unsure[i+1] {
-			return true
-		}
-	}
-	for i := s.OldStart - 1; i >= max(s.OldStart-reach, 0) && repeats(i); i-- {
-		if m.unsure[i] {
-			return true
-		}
-	}
-	return false
-}
-
 // carry writes new line k, which is old line i kept or reworded. Whatever the
 // edit left as it was keeps the file's bytes.
 func (m *merger) carry(i, k int) {
 	r := m.rows[i]
 	m.out = append(m.out, r.above...)
-	if r.phantom {
+	if r.invented {
 		return
 	}
 	sentIndent, sent, sentTrail := parts(r.sent)
@@ -228,7 +144,8 @@ func (m *merger) carry(i, k int) {
 	default:
 		indent = m.indent(k)
 	}
-	if trail == sentTrail || m.slips.trailing && trail != "" || sentTrail != hasTrail && m.slips.trailing {
+	trailIsSlip := m.slips.trailing && (trail != "" || sentTrail != hasTrail)
+	if trail == sentTrail || trailIsSlip {
 		trail = hasTrail
 	}
 	m.out = append(m.out, indent+m.mergeBody(sent, body, has)+trail)
@@ -236,7 +153,9 @@ func (m *merger) carry(i, k int) {
 
 // replace writes the new lines k to l in place of the old lines i to j.
 func (m *merger) replace(i, j, k, l int) {
-	if k < l && (j-i != l-k && (m.unsure[i] || m.unsure[j]) || j > i && slices.Contains(m.unsure[i+1:j], true)) {
+	besideGap := j-i != l-k && (m.unsure[i] || m.unsure[j])
+	acrossGap := j > i && slices.Contains(m.unsure[i+1:j], true)
+	if k < l && (besideGap || acrossGap || m.mayBeIndentedRight(i, j, k, l)) {
 		m.doubt()
 	}
 	for n := i; n < j; n++ {
@@ -255,20 +174,30 @@ func (m *merger) replace(i, j, k, l int) {
 
 // fresh returns new line k without the slips that the old lines have.
 func (m *merger) fresh(k int) string {
-	line := m.wanted[k]
-	_, body, trail := parts(line)
-	last := k == len(m.wanted)-1 && (m.midEnd || !strings.HasSuffix(m.edit.new, "\n") && strings.HasSuffix(m.edit.old, "\n"))
-	if trail != "" && (m.slips.trailing || body == "" && m.causes&(Indentation|Tabs) != 0) {
-		// They may mean something: text follows, or the file has them too, as in Markdown.
-		if last || m.hasTrailing && (body != "" || !m.slips.trailing) {
+	_, body, trail := parts(m.wanted[k])
+	trailIsSlip := m.slips.trailing || body == "" && m.causes&(Indentation|Tabs) != 0
+	if trail != "" && trailIsSlip {
+		if m.trailMayBeMeant(k, body) {
 			m.doubt()
 		}
 		trail = ""
 	}
-	if body == "" {
-		return trail
+	line := trail
+	if body != "" {
+		line = m.indent(k) + m.cleanBody(body) + trail
 	}
-	return m.indent(k) + m.cleanBody(body) + trail
+	if k >= m.inString && line != m.wanted[k] {
+		m.doubt()
+	}
+	return line
+}
+
+// trailMayBeMeant reports whether the spaces that end new line k may mean
+// something: text follows them, or the file has such spaces too, as in Markdown.
+func (m *merger) trailMayBeMeant(k int, body string) bool {
+	dropsNewline := strings.HasSuffix(m.edit.old, "\n") && !strings.HasSuffix(m.edit.new, "\n")
+	textFollows := k == len(m.wanted)-1 && (m.midEnd || dropsNewline)
+	return textFollows || m.hasTrailing && (body != "" || !m.slips.trailing)
 }
 
 func (m *merger) indent(k int) string {
@@ -278,7 +207,8 @@ func (m *merger) indent(k int) string {
 	}
 	has, ok := m.indents[sent]
 	if !ok {
-		if has, ok = m.indenter.indent(sent); !ok || len(m.indents) > 64 {
+		has, ok = m.indenter.indent(sent)
+		if !ok || len(m.indents) > 64 {
 			m.doubt()
 		}
 		m.indents[sent] = has
@@ -321,13 +251,4 @@ func (m *merger) rewordings(s align.Span) (pairs []rewording) {
 		}
 	}
 	return pairs
-}
-
-// sharedEnds returns the share of two texts that they start and end with alike.
-func sharedEnds(a, b string) float64 {
-	if a == "" || b == "" {
-		return 0
-	}
-	head, tail := align.Common(a, b)
-	return float64(2*(head+tail)) / float64(len(a)+len(b))
 }

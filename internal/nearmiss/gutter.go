@@ -14,9 +14,9 @@ type gutter struct {
 	aligned     bool // some number has spaces before it
 }
 
-// cutNumber splits a line such as "  12\ttext" or "12 | text". The separator is
+// CutNumber splits a line such as "  12\ttext" or "12 | text". The separator is
 // empty if the line ends after the number.
-func cutNumber(line string) (number int, separator, rest string, ok bool) {
+func CutNumber(line string) (number int, separator, rest string, ok bool) {
 	digits := strings.TrimLeft(line, " ")
 	rest = strings.TrimLeft(digits, "0123456789")
 	number, err := strconv.Atoi(digits[:len(digits)-len(rest)])
@@ -40,14 +40,16 @@ func unnumbered(r reading) (readings []*reading) {
 		if blank(line) {
 			continue
 		}
-		number, sep, rest, ok := cutNumber(line)
-		if !ok || number <= g.last || sep != "" && g.separator != "" && sep != g.separator {
+		number, sep, rest, ok := CutNumber(line)
+		otherSeparator := sep != "" && g.separator != "" && sep != g.separator
+		if !ok || number <= g.last || otherSeparator {
 			return nil
 		}
 		if g.first < 0 {
 			g.first = number
 		}
-		if g.last, old[i] = number, rest; sep != "" {
+		g.last, old[i] = number, rest
+		if sep != "" {
 			g.separator, g.width = sep, max(g.width, len(line)-len(rest)-len(sep))
 		}
 		g.aligned = g.aligned || line[0] == ' '
@@ -72,7 +74,7 @@ func (g gutter) remove(r reading, old []string, pad string) *reading {
 	stripped := slices.Clone(updated)
 	numbered, separated, bare, misfits := 0, 0, 0, 0
 	for i, line := range updated {
-		number, sep, rest, ok := cutNumber(line)
+		number, sep, rest, ok := CutNumber(line)
 		ok = ok && (sep == g.separator || sep == "")
 		switch {
 		case ok && g.fits(number, len(strings.TrimRight(line[:len(line)-len(rest)-len(sep)], " ")), len(updated)):
@@ -82,21 +84,33 @@ func (g gutter) remove(r reading, old []string, pad string) *reading {
 			misfits++
 		case !blank(line):
 			bare++
-			// A gutter with no number in it cannot be told from indentation.
-			rest := strings.TrimLeft(line, " +")
-			r.doubtful = r.doubtful || rest != line && strings.HasPrefix(rest, strings.TrimSpace(g.separator)) && (g.separator != "\t" || strings.HasPrefix(rest, "\t"))
+			r.doubtful = r.doubtful || g.mayStart(line)
 		}
 	}
 	// Where few new lines have a number, it may be a part of their text.
-	r.doubtful = r.doubtful || numbered > 0 && (misfits > 0 || separated == 0 || bare > 0 && numbered < min(len(old)/2, bare)) ||
-		misfits > 0 && bare == 0 || numbered > 0 && !blank(old[0]) && updated[0] == old[0]
+	fewAreNumbered := bare > 0 && numbered < min(len(old)/2, bare)
+	firstIsStripped := !blank(old[0]) && updated[0] == old[0]
+	numbersInDoubt := numbered > 0 && (misfits > 0 || separated == 0 || fewAreNumbered || firstIsStripped)
+	r.doubtful = r.doubtful || numbersInDoubt || misfits > 0 && bare == 0
 	r.old, r.new = strings.Join(old, "\n"), strings.Join(stripped, "\n")
 	r.causes, r.startsLine = r.causes|LineNumbers, true
 	return &r
 }
 
+// mayStart reports whether a line may start with this gutter, with no number in
+// it. That cannot be told from indentation.
+func (g gutter) mayStart(line string) bool {
+	rest := strings.TrimLeft(line, " +")
+	if g.separator == "\t" {
+		return rest != line && strings.HasPrefix(rest, "\t")
+	}
+	return rest != line && strings.HasPrefix(rest, strings.TrimSpace(g.separator))
+}
+
 // fits reports whether a number, so wide, could be this gutter's in a new text
 // of so many lines.
 func (g gutter) fits(number, width, lines int) bool {
-	return g.first-lines <= number && number <= g.last+lines && (width == len(strconv.Itoa(number)) || width == g.width || g.aligned && width < g.width)
+	inRange := g.first-lines <= number && number <= g.last+lines
+	unpadded := width == len(strconv.Itoa(number))
+	return inRange && (unpadded || width == g.width || g.aligned && width < g.width)
 }

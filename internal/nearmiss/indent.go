@@ -10,72 +10,84 @@ import (
 // An indentPair is a line's indentation in the edit and in the file.
 type indentPair struct{ sent, has string }
 
-// A hypothesis is a way that the edit's indentation may relate to the file's:
-// drop a prefix, change one unit for another, add a prefix.
-type hypothesis struct {
-	drop, from, to, add string
+// A Reindent is a way that the edit's indentation may relate to the file's:
+// Drop a prefix, change the unit From for the unit To, and Add a prefix.
+type Reindent struct {
+	Drop, From, To, Add string
 }
 
-func (h hypothesis) shifts() bool { return h.drop != "" || h.add != "" }
+func (h Reindent) shifts() bool { return h.Drop != "" || h.Add != "" }
 
 // width is the number of spaces that a tab stands for.
-func (h hypothesis) width() int { return max(len(h.from), len(h.to)) }
+func (h Reindent) width() int { return max(len(h.From), len(h.To)) }
 
-func (h hypothesis) convert(indent string) string {
+func (h Reindent) convert(indent string) string {
 	levels := 0
-	for ; h.from != "" && strings.HasPrefix(indent, h.from); levels++ {
-		indent = indent[len(h.from):]
+	for ; h.From != "" && strings.HasPrefix(indent, h.From); levels++ {
+		indent = indent[len(h.From):]
 	}
-	return strings.Repeat(h.to, levels) + indent
+	return strings.Repeat(h.To, levels) + indent
 }
 
-func (h hypothesis) apply(indent string) (string, bool) {
-	rest, ok := strings.CutPrefix(indent, h.drop)
-	return h.add + h.convert(rest), ok
+func (h Reindent) apply(indent string) (string, bool) {
+	rest, ok := strings.CutPrefix(indent, h.Drop)
+	return h.Add + h.convert(rest), ok
 }
 
-// hypotheses returns all that account for every pair.
-func hypotheses(pairs []indentPair) (all []hypothesis) {
+// reindents returns all that account for every pair.
+func reindents(pairs []indentPair) (all []Reindent) {
 	if len(pairs) == 0 {
-		return []hypothesis{{}}
+		return []Reindent{{}}
 	}
 	least := slices.MinFunc(pairs, func(a, b indentPair) int { return len(a.sent) - len(b.sent) })
-	units := []hypothesis{{}, {from: "  ", to: "    "}, {from: "    ", to: "  "}}
+	units := []Reindent{{}, {From: "  ", To: "    "}, {From: "    ", To: "  "}}
 	for _, width := range []int{2, 3, 4, 8} {
 		spaces := strings.Repeat(" ", width)
-		units = append(units, hypothesis{from: spaces, to: "\t"}, hypothesis{from: "\t", to: spaces})
+		units = append(units, Reindent{From: spaces, To: "\t"}, Reindent{From: "\t", To: spaces})
 	}
-	for _, h := range units {
-		ok := false
-		for n := 0; n <= min(len(least.sent), 256) && !ok; n++ {
-			h.drop = least.sent[:n]
-			h.add, ok = strings.CutSuffix(least.has, h.convert(least.sent[n:]))
-			ok = ok && (n == 0 || h.add == "")
-		}
-		rescales := len(h.from) > 1 && len(h.to) > 1
-		if ok && (!rescales || !h.shifts()) && !slices.ContainsFunc(pairs, func(p indentPair) bool {
-			has, ok := h.apply(p.sent)
-			return !ok || has != p.has
-		}) {
+	for _, unit := range units {
+		h, ok := unit.shiftedFor(least)
+		// Two slips at once, of which one is already unlikely, are not believed.
+		rescalesAndShifts := len(h.From) > 1 && len(h.To) > 1 && h.shifts()
+		if ok && !rescalesAndShifts && h.accountsFor(pairs) {
 			all = append(all, h)
 		}
 	}
 	return all
 }
 
+// shiftedFor adds to a change of unit the prefix to drop or add that fits one pair.
+func (h Reindent) shiftedFor(p indentPair) (_ Reindent, ok bool) {
+	for n := 0; n <= min(len(p.sent), 256); n++ {
+		h.Drop = p.sent[:n]
+		h.Add, ok = strings.CutSuffix(p.has, h.convert(p.sent[n:]))
+		if ok && (h.Drop == "" || h.Add == "") {
+			return h, true
+		}
+	}
+	return h, false
+}
+
+func (h Reindent) accountsFor(pairs []indentPair) bool {
+	return !slices.ContainsFunc(pairs, func(p indentPair) bool {
+		has, ok := h.apply(p.sent)
+		return !ok || has != p.has
+	})
+}
+
 // An indenter gives new lines the indentation that the file would have.
 type indenter struct {
-	pairs      []indentPair
-	hypotheses []hypothesis
-	exact      bool // the old lines show no slip
-	shown      bool // some are indented so deep that a slip of tabs against spaces would show
+	pairs     []indentPair
+	reindents []Reindent
+	exact     bool // the old lines show no slip
+	shown     bool // some are indented so deep that a slip of tabs against spaces would show
 	// What indents the nearby lines, and their usual step and the edit's, in spaces.
 	tabs, spaces       bool
 	fileStep, editStep int
 }
 
 func newIndenter(pairs []indentPair, nearby string, edit []string) *indenter {
-	in := &indenter{pairs: pairs, hypotheses: hypotheses(pairs), editStep: step(edit)}
+	in := &indenter{pairs: pairs, reindents: reindents(pairs), editStep: step(edit)}
 	in.exact = !slices.ContainsFunc(pairs, func(p indentPair) bool { return p.sent != p.has })
 	lines := align.SplitLines(nearby)
 	in.fileStep = step(lines)
@@ -87,14 +99,22 @@ func newIndenter(pairs []indentPair, nearby string, edit []string) *indenter {
 	in.shown = slices.ContainsFunc(pairs, func(p indentPair) bool {
 		return strings.Contains(p.has, "\t") || strings.Contains(p.has, "    ")
 	})
-	// A change of unit must make sense of every line of the edit.
-	in.hypotheses = slices.DeleteFunc(in.hypotheses, func(h hypothesis) bool {
-		return h.width() == 3 && in.editStep != 3 && in.fileStep != 3 || h.from != "" && slices.ContainsFunc(edit, func(line string) bool {
-			has, ok := h.apply(indentOf(line))
-			return !blank(line) && (!ok || in.foreign(has))
-		})
-	})
+	in.reindents = slices.DeleteFunc(in.reindents, func(h Reindent) bool { return !in.plausible(h, edit) })
 	return in
+}
+
+// plausible reports whether a change of unit makes sense of every line of the edit.
+func (in *indenter) plausible(h Reindent, edit []string) bool {
+	if h.From == "" {
+		return true
+	}
+	if h.width() == 3 && in.editStep != 3 && in.fileStep != 3 {
+		return false
+	}
+	return !slices.ContainsFunc(edit, func(line string) bool {
+		has, ok := h.apply(indentOf(line))
+		return !blank(line) && (!ok || in.foreign(has))
+	})
 }
 
 // step returns the commonest rise, in spaces, from one line's indentation to the next.
@@ -107,7 +127,8 @@ func step(lines []string) (best int) {
 		}
 		width := strings.Count(indentOf(line), " ")
 		if rise := max(width-last, last-width); last >= 0 && 1 < rise && rise < len(counts) {
-			if counts[rise]++; counts[rise] > counts[best] {
+			counts[rise]++
+			if counts[rise] > counts[best] {
 				best = rise
 			}
 		}
@@ -118,8 +139,9 @@ func step(lines []string) (best int) {
 
 // foreign reports whether an indentation is of a kind that nearby lines do not use.
 func (in *indenter) foreign(indent string) bool {
-	return in.tabs && !in.spaces && strings.Contains(indent, "  ") || in.spaces && !in.tabs && strings.Contains(indent, "\t") ||
-		strings.Contains(indent, " \t")
+	spacesAmongTabs := in.tabs && !in.spaces && strings.Contains(indent, "  ")
+	tabsAmongSpaces := in.spaces && !in.tabs && strings.Contains(indent, "\t")
+	return spacesAmongTabs || tabsAmongSpaces || strings.Contains(indent, " \t")
 }
 
 // native reports whether an indentation is of the one kind that nearby lines use.
@@ -135,7 +157,7 @@ func (in *indenter) indent(sent string) (string, bool) {
 			seen = append(seen, p.has)
 		}
 	}
-	if len(seen) == 1 && (len(in.hypotheses) > 0 || in.orderly()) {
+	if len(seen) == 1 && (len(in.reindents) > 0 || in.orderly()) {
 		return seen[0], true
 	}
 	if in.exact {
@@ -144,17 +166,16 @@ func (in *indenter) indent(sent string) (string, bool) {
 	// One slip is likelier than two, so a plain shift or a plain change of unit
 	// decides, unless a usual tab width says otherwise.
 	var unshifted, usual, all []string
-	for _, h := range in.hypotheses {
+	for _, h := range in.reindents {
 		has, ok := h.apply(sent)
-		if h.from == "" {
-			// A hunk's context that lacks its prefix is one space short, but its new lines are not.
-			ok = ok && (h.add != " " || len(sent)%2 == 1)
-			return has, ok && !in.foreign(has) && (in.shown || in.native(has)) && !in.rescalesBetter(sent, has)
+		if h.From == "" {
+			return has, ok && in.shiftIsSure(h, sent, has)
 		}
-		if all = append(all, has); !h.shifts() {
+		all = append(all, has)
+		if !h.shifts() {
 			unshifted = append(unshifted, has)
 		}
-		if h.to == "\t" && h.width() == in.editStep || h.from == "\t" && (h.width() == in.fileStep || h.width() == 4) {
+		if in.hasUsualTabWidth(h) {
 			usual = append(usual, has)
 		}
 	}
@@ -167,10 +188,27 @@ func (in *indenter) indent(sent string) (string, bool) {
 	return all[0], true
 }
 
+// shiftIsSure reports whether a plain shift, which turns sent into has, can be trusted.
+func (in *indenter) shiftIsSure(h Reindent, sent, has string) bool {
+	// A hunk's context that lacks its prefix is one space short, but its new lines are not.
+	if h.Add == " " && len(sent)%2 == 0 {
+		return false
+	}
+	suitsFile := !in.foreign(has) && (in.shown || in.native(has))
+	return suitsFile && !in.rescalesBetter(sent, has)
+}
+
+func (in *indenter) hasUsualTabWidth(h Reindent) bool {
+	if h.To == "\t" {
+		return h.width() == in.editStep
+	}
+	return h.From == "\t" && (h.width() == in.fileStep || h.width() == 4)
+}
+
 // rescalesBetter reports whether a shift leaves a line between the file's
 // levels, while another unit of indentation would also explain the old lines.
 func (in *indenter) rescalesBetter(sent, shifted string) bool {
-	return !in.onGrid(shifted) && slices.ContainsFunc(in.hypotheses, func(h hypothesis) bool {
+	return !in.onGrid(shifted) && slices.ContainsFunc(in.reindents, func(h Reindent) bool {
 		has, _ := h.apply(sent)
 		return !h.shifts() && has != shifted
 	})

@@ -1,7 +1,6 @@
 package nearmiss
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -20,7 +19,7 @@ type layout struct {
 	unsure []bool
 	// midStart and midEnd say that the region starts or ends inside a line.
 	midStart, midEnd bool
-	done             bool // the new text is around it already, slips aside
+	applied          bool // the new text is around it already, slips aside
 	causes           Causes
 	slips            slips
 }
@@ -29,7 +28,7 @@ type layout struct {
 type row struct {
 	sent, has string
 	at        int      // where has starts
-	phantom   bool     // a blank line that the file lacks
+	invented  bool     // a blank line that the file lacks
 	above     []string // the file's blank lines that were left out before it
 }
 
@@ -79,21 +78,24 @@ func (t *Text) layOut(r *reading, start, end int) *layout {
 	indent, _, _ := parts(sent[first])
 	_, _, trail := parts(sent[last])
 	l.start = len(strings.TrimRightFunc(text[:start], inlineSpace))
-	if l.midStart = l.start > 0 && text[l.start-1] != '\n'; l.midStart {
-		if r.startsLine || first > 0 || !strings.HasSuffix(text[:start], indent) || splitsWord(text, start) {
+	l.midStart = !align.StartsLine(text, l.start)
+	if l.midStart {
+		mayStartInside := !r.startsLine && first == 0
+		if !mayStartInside || !strings.HasSuffix(text[:start], indent) || splitsWord(text, start) {
 			return nil
 		}
 		l.start = start - len(indent)
 	}
 	l.end = len(text) - len(strings.TrimLeftFunc(text[end:], inlineSpace))
-	if l.midEnd = l.end < len(text) && text[l.end] != '\n'; l.midEnd {
+	l.midEnd = l.end < len(text) && text[l.end] != '\n'
+	if l.midEnd {
 		if strings.HasSuffix(r.old, "\n") || !strings.HasPrefix(text[end:], trail) || splitsWord(text, end) {
 			return nil
 		}
 		l.end = end + len(trail)
 	}
 	moreAbove, moreBelow := l.widen(first, len(sent)-1-last)
-	if !l.pair(sent) {
+	if !l.fillRows(sent) {
 		return nil
 	}
 	if strings.HasSuffix(r.old, "\n") {
@@ -113,14 +115,16 @@ func (t *Text) layOut(r *reading, start, end int) *layout {
 func (l *layout) widen(above, below int) (moreAbove, moreBelow bool) {
 	for !l.midStart && l.start > 0 {
 		start := len(strings.TrimRightFunc(l.text[:l.start-1], inlineSpace))
-		if moreAbove = start == 0 || l.text[start-1] == '\n'; !moreAbove || above == 0 {
+		moreAbove = align.StartsLine(l.text, start)
+		if !moreAbove || above == 0 {
 			break
 		}
 		l.start, above, moreAbove = start, above-1, false
 	}
 	for !l.midEnd && l.end+1 < len(l.text) {
 		end := len(l.text) - len(strings.TrimLeftFunc(l.text[l.end+1:], inlineSpace))
-		if moreBelow = end < len(l.text) && l.text[end] == '\n'; !moreBelow || below == 0 {
+		moreBelow = end < len(l.text) && l.text[end] == '\n'
+		if !moreBelow || below == 0 {
 			break
 		}
 		l.end, below, moreBelow = end, below-1, false
@@ -128,7 +132,9 @@ func (l *layout) widen(above, below int) (moreAbove, moreBelow bool) {
 	return moreAbove, moreBelow
 }
 
-func (l *layout) pair(sent []string) bool {
+// fillRows sets each old line against one of the region's. A gap is the blank lines
+// between two lines of text, and is uneven if the two sides have different numbers.
+func (l *layout) fillRows(sent []string) bool {
 	has := strings.Split(l.text[l.start:l.end], "\n")
 	l.rows, l.unsure = make([]row, len(sent)), make([]bool, len(sent)+1)
 	at, gap, gapHasBlank, uneven := l.start, 0, false, false
@@ -153,12 +159,14 @@ func (l *layout) pair(sent []string) bool {
 			for len(has) > 0 && blank(has[0]) {
 				r.above, uneven = append(r.above, take()), true
 			}
-			if closeGap(i); len(has) == 0 {
+			closeGap(i)
+			if len(has) == 0 {
 				return false
 			}
 		}
-		if r.at = at; len(has) == 0 || blank(has[0]) != blank(line) {
-			r.at, r.phantom, uneven = min(at, l.end), true, true
+		r.at = at
+		if len(has) == 0 || blank(has[0]) != blank(line) {
+			r.at, r.invented, uneven = min(at, l.end), true, true
 		} else {
 			r.has = take()
 		}
@@ -171,7 +179,7 @@ func (l *layout) pair(sent []string) bool {
 func (l *layout) mechanical() bool {
 	l.startInIndent()
 	for i, r := range l.rows {
-		if r.phantom {
+		if r.invented {
 			l.slips.trailing = l.slips.trailing || r.sent != ""
 			continue
 		}
@@ -221,7 +229,7 @@ func (l *layout) startInIndent() {
 	}
 	others := l.indents(1)
 	for _, p := range others {
-		if p.sent != p.has && (sent != "" || len(hypotheses(l.indents(0))) > 0) {
+		if p.sent != p.has && (sent != "" || len(reindents(l.indents(0))) > 0) {
 			return
 		}
 	}
@@ -242,26 +250,13 @@ func (l *layout) indents(from int) (pairs []indentPair) {
 }
 
 func (l *layout) report() Report {
-	report := Report{Start: l.start, End: l.end, Causes: l.causes, score: 1}
-	if l.edit.causes != 0 {
-		sent := slices.DeleteFunc(align.SplitLines(l.edit.sent), blank)
-		for i, r := range slices.DeleteFunc(slices.Clone(l.rows), func(r row) bool { return blank(r.sent) }) {
-			if i < len(sent) && sent[i] != r.has {
-				report.Difference = &Difference{At: r.at, Sent: sent[i], Has: r.has}
-				return report
-			}
-		}
-	}
+	var pairs []pair
 	for _, r := range l.rows {
-		switch {
-		case r.above != nil:
-			report.Difference = &Difference{At: r.at - len(strings.Join(r.above, "\n")) - 1, Has: r.above[0], Omitted: true}
-		case r.phantom || r.sent != r.has:
-			report.Difference = &Difference{At: r.at, Sent: r.sent, Has: r.has, Extra: r.phantom}
-		default:
-			continue
+		if !blank(r.sent) {
+			pairs = append(pairs, pair{len(pairs), line{r.has, r.at}, 1})
 		}
-		break
 	}
+	report := l.compare(l.edit, pairs)
+	report.Start, report.End, report.Causes, report.Close, report.score = l.start, l.end, l.causes, true, 1
 	return report
 }

@@ -4,19 +4,21 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/patchkit/patchkit/internal/align"
 	"github.com/patchkit/patchkit/internal/search"
 )
+
+// resembles is the ratio from which a line counts as misremembered.
+const resembles = 0.6
 
 // misremembered lays out a guess that only has some context wrong. Whether the
 // changed lines are among the right ones is for the fix to see.
 func (t *Text) misremembered(g guess) *layout {
-	if g.edit.causes != 0 || g.edit.doubtful || 2*g.equal <= len(g.sent) || len(g.sent)-g.equal > maxRatios || !g.resembles() {
+	asSent := g.edit.causes == 0 && !g.edit.doubtful
+	mostlyEqual := 2*g.equal > len(g.sent) && len(g.sent)-g.equal <= maxRatios
+	ratedWhole := len(g.sent) == len(textLines(g.edit.old, 0))
+	if !asSent || !ratedWhole || !mostlyEqual || !g.resembles() || g.alignsBetterWithGaps() {
 		return nil
-	}
-	for i, k := range g.partners() {
-		if k != g.shift+i {
-			return nil
-		}
 	}
 	first, last := g.facing(0, g.shift), g.facing(len(g.sent)-1, g.shift+len(g.sent)-1)
 	_, _, trail := parts(last.text)
@@ -34,10 +36,42 @@ func (t *Text) misremembered(g guess) *layout {
 			exact++
 		}
 	}
-	if l.causes |= Misremembered; 2*exact <= len(g.sent) {
+	l.causes |= Misremembered
+	if 2*exact <= len(g.sent) {
 		return nil
 	}
 	return l
+}
+
+// resembles reports whether every line that differs is still like the file's.
+func (g *guess) resembles() bool {
+	if g.shift < 0 || g.shift+len(g.sent) > len(g.window) {
+		return false
+	}
+	for i, sent := range g.sent {
+		a, b := strings.TrimSpace(sent), strings.TrimSpace(g.facing(i, g.shift+i).text)
+		if a != b && ratio(a, b) < resembles {
+			return false
+		}
+	}
+	return true
+}
+
+// alignsBetterWithGaps reports whether several lines differ only because the old
+// text has a line more or less than the file.
+func (g *guess) alignsBetterWithGaps() bool {
+	var sent, has []string
+	for _, line := range g.sent {
+		sent = append(sent, strings.TrimSpace(line))
+	}
+	for _, l := range g.window[max(g.shift-slack, 0):min(g.shift+len(sent)+slack, len(g.window))] {
+		has = append(has, strings.TrimSpace(l.text))
+	}
+	equal := len(sent)
+	for _, s := range align.Tokens(sent, has) {
+		equal -= s.OldEnd - s.OldStart
+	}
+	return equal > g.equal && g.equal < len(sent)-1
 }
 
 // unrivalled reports whether no other region from floor on has as many of the old
@@ -57,7 +91,7 @@ func (t *Text) unrivalled(best guess, floor int) bool {
 		if !search.Each(&finder, t.text[floor:], func(at int) bool {
 			pos := floor + at
 			from := max(pos-2*len(best.edit.old)-reach, floor)
-			g, here := t.windowAt(best.edit, best.sent, from, pos)
+			g, here := t.windowAt(best.edit, best.sent, from, pos, 2*slack)
 			g.shift = here - i
 			g.rate(sharedEnds)
 			budget -= 2 * (pos - from + len(best.edit.old))
@@ -72,5 +106,5 @@ func (t *Text) unrivalled(best guess, floor int) bool {
 // sameLine reports whether two guesses set old line i against one line of the file.
 func (g *guess) sameLine(other guess, i int) bool {
 	a, b := g.window[g.shift+i], other.window[other.shift+i]
-	return a.at < b.at+len(b.text) && b.at < a.at+len(a.text)
+	return a.at < b.end() && b.at < a.end()
 }

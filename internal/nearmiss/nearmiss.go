@@ -22,6 +22,24 @@ type Edit struct {
 	// If Placed, it says that it starts in the line at the offset At.
 	From, At         int
 	Anchored, Placed bool
+	// After is where the hunk before it ends. Of regions that are as close, the
+	// first from there on is shown.
+	After int
+	// No region is considered that overlaps the bytes SkipFrom up to SkipTo.
+	SkipFrom, SkipTo int
+}
+
+func (e Edit) skips(start, end int) bool { return start < e.SkipTo && e.SkipFrom < end }
+
+// distance ranks regions that are as close, by where they start. Less is better.
+func (t *Text) distance(e Edit, start int) int {
+	switch {
+	case e.Placed:
+		return max(start-e.At, e.At-start)
+	case start < e.After:
+		return start + len(t.text)
+	}
+	return start
 }
 
 // Causes is a set of ways in which old text differs from the file.
@@ -42,26 +60,26 @@ const (
 
 // A Report says what became of an edit.
 type Report struct {
-	// Start and End bound the closest region. End is 0 if nothing is close.
+	// Start and End bound the region that is most like the old text. End is 0 if
+	// there is none.
 	Start, End int
-	Difference *Difference
+	// Close says that the region has most of the old text. Otherwise it only has
+	// some lines of it.
+	Close bool
+	// Differences are all that there are, in order, beside Reindent and Wrapping.
+	Differences []Difference
+	// Reindent, unless it is zero, gives every old line the file's indentation.
+	Reindent Reindent
+	// Wrapping is the line numbers or the escaping that every old line has.
+	Wrapping Causes
 	// Causes is 0 unless they account for the whole difference.
 	Causes Causes
-	// Rivals are the starts of the regions that fit, if several do.
+	// Rivals are the starts of the regions that are as close, if there are several.
 	Rivals []int
 	// Fix, if set, is the text to put in place of the region.
 	Fix *string
 
 	score float64 // how well the region fits, up to 1
-}
-
-// A Difference is the first line at which old text and a region part.
-type Difference struct {
-	At        int // an offset in the file's line
-	Sent, Has string
-	// Extra says that the file has no line for Sent, and Omitted that the old
-	// text has none for Has.
-	Extra, Omitted bool
 }
 
 const (
@@ -85,46 +103,60 @@ func (t *Text) Explain(e Edit) Report {
 
 func (t *Text) explain(e Edit) Report {
 	if max(len(e.Old), len(e.New)) > maxFixed {
-		return t.closest(e, []*reading{{old: e.Old, startsLine: e.WholeLines, doubtful: true}})
+		return t.closest(e, []*reading{{old: e.Old, sent: e.Old, startsLine: e.WholeLines, doubtful: true}})
 	}
 	readings := unwrap(e)
+	if report := t.mechanical(e, readings); report.End > 0 {
+		return report
+	}
+	return t.closest(e, readings)
+}
+
+// Loose is [Text.Explain] that considers only regions which differ from the old
+// text by mechanical slips alone.
+func (t *Text) Loose(e Edit) Report {
+	if max(len(e.Old), len(e.New)) > maxFixed {
+		return Report{}
+	}
+	return t.mechanical(e, unwrap(e))
+}
+
+// mechanical reports on the region that slips alone keep from matching, if any.
+func (t *Text) mechanical(e Edit, readings []*reading) Report {
 	var fits []*layout
 	complete := true
 	for _, r := range readings {
-		found, all := t.fits(r, e.From)
+		found, all := t.fits(r, e)
 		complete = complete && all
 		for _, l := range found {
-			i := slices.IndexFunc(fits, func(f *layout) bool { return f.start < l.end && l.start < f.end && f.edit != l.edit })
-			if i < 0 {
+			sameRegion := slices.IndexFunc(fits, func(other *layout) bool {
+				return other.edit != l.edit && other.start < l.end && l.start < other.end
+			})
+			if sameRegion < 0 {
 				fits = append(fits, l)
-			} else if l.simplerThan(fits[i]) {
-				fits[i] = l
+			} else if l.simplerThan(fits[sameRegion]) {
+				fits[sameRegion] = l
 			}
 		}
 	}
 	if len(fits) == 0 {
-		return t.closest(e, readings)
+		return Report{}
 	}
-	named := slices.IndexFunc(fits, func(l *layout) bool { return t.names(e, l.start) })
-	report := fits[max(named, 0)].report()
+	nearest := slices.MinFunc(fits, func(a, b *layout) int { return t.distance(e, a.start) - t.distance(e, b.start) })
+	report := nearest.report()
 	if len(fits) > 1 {
 		for _, l := range fits {
 			report.Rivals = append(report.Rivals, l.start)
 		}
 	} else if complete {
-		report.Fix = fits[0].fix()
+		report.Fix = nearest.fix()
 	}
 	return report
 }
 
-// names reports whether e says that it starts in the line of pos.
-func (t *Text) names(e Edit, pos int) bool {
-	return e.Placed && e.At <= pos && !strings.Contains(t.text[e.At:pos], "\n")
-}
-
-// fits returns the regions, from an offset on, that differ from the old text
-// only mechanically, and whether those are all of them.
-func (t *Text) fits(r *reading, from int) (fits []*layout, complete bool) {
+// fits returns the regions that differ from a reading of e only mechanically,
+// and whether those are all of them.
+func (t *Text) fits(r *reading, e Edit) (fits []*layout, complete bool) {
 	wanted := t.folder.skeleton(r.old)
 	if wanted == "" {
 		return nil, true
@@ -133,13 +165,14 @@ func (t *Text) fits(r *reading, from int) (fits []*layout, complete bool) {
 	finder.Init(wanted, len(t.skeleton))
 	// Most hits of a short text are inside longer lines, and cost little.
 	budget := 1 << 22
-	skipped, result := t.reduced(from), t.folder.skeleton(r.new)
+	skipped, result := t.reduced(e.From), t.folder.skeleton(r.new)
 	complete = search.Each(&finder, t.skeleton[skipped:], func(at int) bool {
 		at += skipped
 		start, end := t.locate(at, at+len(wanted))
-		if l := t.layOut(r, start, end); l != nil && l.mechanical() {
-			if more := len(result) - len(wanted); more > 0 {
-				l.done = strings.Contains(t.skeleton[max(at-more, 0):min(at+len(result), len(t.skeleton))], result)
+		if l := t.layOut(r, start, end); l != nil && !e.skips(start, end) && l.mechanical() {
+			if growth := len(result) - len(wanted); growth > 0 {
+				around := t.skeleton[max(at-growth, 0):min(at+len(result), len(t.skeleton))]
+				l.applied = strings.Contains(around, result)
 			}
 			fits = append(fits, l)
 		}

@@ -68,7 +68,8 @@ func (f *folder) append(buf []byte, s string) []byte {
 		}
 		for buf = buf[:n]; i < len(s) && s[i] >= utf8.RuneSelf; {
 			folded, size := f.next(s[i:])
-			if i += size; len(folded) == 2 {
+			i += size
+			if len(folded) == 2 {
 				buf = append(buf, folded[0], folded[1]) // much cheaper than a call to copy
 			} else {
 				buf = append(buf, folded...)
@@ -125,7 +126,8 @@ func (t *Text) offset(pos int) (start, end int) {
 	m := t.marks[sort.Search(len(t.marks), func(i int) bool { return t.marks[i].skeleton > pos })-1]
 	for m.text < len(t.text) {
 		folded, size := t.folder.next(t.text[m.text:])
-		if m.skeleton += len(folded); m.skeleton > pos {
+		m.skeleton += len(folded)
+		if m.skeleton > pos {
 			return m.text, m.text + size
 		}
 		m.text += size

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/patchkit/patchkit/internal/align"
+	"github.com/patchkit/patchkit/internal/outline"
 )
 
 // slips is what the bodies of the old lines show of how the model miscopies.
@@ -58,13 +59,11 @@ func (s *slips) compare(sent, has string) bool {
 		case x == y:
 		case plainText(x) == plainText(y):
 			s.causes |= Typography
-			s.inCode = s.inCode || x == plainText(x) && (isComment(has) || looksLikeCode(has) || strings.Contains(has, " // ") || strings.Contains(has, " # "))
-			if s.plain = s.plain || x == plainText(x); y == plainText(y) && !strings.Contains(s.fancy, x) {
-				s.fancy += x
-			}
+			s.noteTypography(x, y, has)
 		case norm.NFC.String(x) == norm.NFC.String(y):
 			s.causes |= Normalization
-			if s.form = new(norm.NFD); norm.NFC.IsNormalString(y) {
+			s.form = new(norm.NFD)
+			if norm.NFC.IsNormalString(y) {
 				*s.form = norm.NFC
 			}
 		case blank(x) && blank(y) && strings.Contains(x+y, "\t"):
@@ -81,6 +80,17 @@ func (s *slips) compare(sent, has string) bool {
 		}
 	}
 	return true
+}
+
+// noteTypography records that the model wrote one unit where the file's line has another.
+func (s *slips) noteTypography(sent, has, line string) {
+	if sent == plainText(sent) {
+		hasComment := outline.IsComment(line) || strings.Contains(line, " // ") || strings.Contains(line, " # ")
+		s.plain, s.inCode = true, s.inCode || hasComment || looksLikeCode(line)
+	}
+	if has == plainText(has) && !strings.Contains(s.fancy, sent) {
+		s.fancy += sent
+	}
 }
 
 // mergeBody makes in has the change that turns sent into wanted, all of them bodies.
@@ -143,7 +153,8 @@ func (m *merger) cleanUnits(list []string, from, to int) string {
 		case ascii != unit && m.slips.fancy != "":
 			const quotes = "‘’“”"
 			seen := strings.Contains(m.slips.fancy, unit) || strings.Contains(quotes, unit) && strings.ContainsAny(m.slips.fancy, quotes)
-			if out[i] = ascii; !seen || m.uses(unit) {
+			out[i] = ascii
+			if !seen || m.uses(unit) {
 				m.doubt() // this one may be meant
 			}
 		case m.slips.plain && m.nearbyKin(unit) && m.isProse(list):
@@ -169,16 +180,12 @@ func (m *merger) uses(unit string) bool {
 // quotes are meant. Where the slip shows only in comments, it must be one too.
 func (m *merger) isProse(units []string) bool {
 	line := strings.Join(units, "")
-	return !looksLikeCode(line) && (isComment(line) || !m.slips.inCode)
+	return !looksLikeCode(line) && (outline.IsComment(line) || !m.slips.inCode)
 }
 
 func looksLikeCode(line string) bool {
-	return strings.ContainsAny(line, "={}<>_\\") || strings.HasSuffix(line, ";") || strings.Contains(line, `("`) ||
-		strings.Contains(line, "('") || strings.Contains(line, `["`) || strings.Contains(line, "['")
-}
-
-func isComment(line string) bool {
-	return slices.ContainsFunc([]string{"#", "//", "/*", "* ", "-- ", ";", "%"}, func(mark string) bool { return strings.HasPrefix(line, mark) })
+	quoteInBrackets := slices.ContainsFunc([]string{`("`, "('", `["`, "['"}, func(s string) bool { return strings.Contains(line, s) })
+	return quoteInBrackets || strings.ContainsAny(line, "={}<>_\\") || strings.HasSuffix(line, ";")
 }
 
 // nearbyKin reports whether unit is a quote or hyphen, and the file has its
@@ -193,8 +200,9 @@ func (m *merger) typeset(list []string, i int) string {
 	unit := list[i]
 	opens := i == 0 || blank(list[i-1]) || strings.ContainsAny(list[i-1], `([{"'-=`)
 	closes := i == len(list)-1 || !startsWord(list[i+1])
+	standsAlone := i > 0 && opens && (i == len(list)-1 || blank(list[i+1]))
 	switch {
-	case unit == "-" && (i == 0 || !opens || i < len(list)-1 && !blank(list[i+1])):
+	case unit == "-" && !standsAlone:
 		return unit // a bullet, a hyphen or a minus
 	case unit == "-" || m.uses(unit) || opens && closes:
 		return m.doubt()

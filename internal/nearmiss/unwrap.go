@@ -24,8 +24,8 @@ func unwrap(e Edit) []*reading {
 			readings = append(readings, r)
 			if r.causes == LineNumbers {
 				// A tab after the number looks unescaped, so this order differs.
-				if r = unescaped(*r, e.WholeLines); r != nil {
-					readings = append(readings, r)
+				if both := unescaped(*r, e.WholeLines); both != nil {
+					readings = append(readings, both)
 				}
 			}
 		}

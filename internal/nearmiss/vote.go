@@ -17,6 +17,7 @@ const (
 // Each gram that the two share votes for the start that would line them up.
 func vote(skeleton, wanted string) []int {
 	wanted = wanted[:min(len(wanted), maxVoter)]
+	// A short text needs short grams, or one wrong byte would spoil them all.
 	size := min(max(len(wanted)/4, min(len(wanted)/2, 3), 2), 8)
 	if len(wanted) < size || len(skeleton) < size {
 		if at := strings.Index(skeleton, wanted); at >= 0 && wanted != "" {
@@ -40,22 +41,28 @@ func vote(skeleton, wanted string) []int {
 			votes[(at+maxVoter-int(offsets[slot(g)]))>>bucketShift]++
 		}
 	}
+	return peaks(votes, len(skeleton))
+}
+
+// peaks returns the offsets, in a skeleton of the given size, of the buckets that
+// have the most votes among their neighbours.
+func peaks(votes []uint16, size int) []int {
 	type peak struct{ bucket, score int }
-	var peaks []peak
+	var best []peak
 	for i := 1; i+1 < len(votes); i++ {
 		if votes[i] <= votes[i-1] || votes[i] < votes[i+1] {
 			continue
 		}
 		p := peak{i, int(votes[i-1]) + int(votes[i]) + int(votes[i+1])}
-		if len(peaks) < maxVoted || p.score > peaks[maxVoted-1].score {
-			at, _ := slices.BinarySearchFunc(peaks, p, func(q, p peak) int { return 2*(p.score-q.score) - 1 })
-			peaks = slices.Insert(peaks, at, p)
-			peaks = peaks[:min(len(peaks), maxVoted)]
+		if len(best) < maxVoted || p.score > best[maxVoted-1].score {
+			at, _ := slices.BinarySearchFunc(best, p, func(q, p peak) int { return 2*(p.score-q.score) - 1 })
+			best = slices.Insert(best, at, p)
+			best = best[:min(len(best), maxVoted)]
 		}
 	}
-	starts := make([]int, len(peaks))
-	for i, p := range peaks {
-		starts[i] = min(max(p.bucket<<bucketShift-maxVoter+1<<bucketShift-1, 0), len(skeleton)-1)
+	starts := make([]int, len(best))
+	for i, p := range best {
+		starts[i] = min(max(p.bucket<<bucketShift-maxVoter+1<<bucketShift-1, 0), size-1)
 	}
 	return starts
 }

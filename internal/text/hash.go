@@ -2,9 +2,13 @@ package text
 
 import (
 	"crypto/sha1"
+	"crypto/sha256"
 	"encoding"
 	"encoding/hex"
 	"fmt"
+	"hash"
+	"slices"
+	"strings"
 
 	"github.com/patchkit/patchkit/internal/rope"
 )
@@ -16,8 +20,9 @@ func SHA1(data string) string { return digest(data, false) }
 // BlobID returns git's id for a file's bytes, in hex.
 func BlobID(data string) string { return digest(data, true) }
 
-func digest(data string, blob bool) string {
-	sum := sha1.New()
+func digest(data string, blob bool) string { return digestWith(sha1.New(), data, blob) }
+
+func digestWith(sum hash.Hash, data string, blob bool) string {
 	if blob {
 		fmt.Fprintf(sum, "blob %d\x00", len(data))
 	}
@@ -56,4 +61,19 @@ func (h *resumableHash) sum(r *rope.Rope, size int) string {
 		}
 	}
 	return hex.EncodeToString(sum.Sum(nil))
+}
+
+// HasBlobID reports whether prefix starts git's id for the document. Git may hold
+// the file as it is on disk or in a plain form, and in either of its hashes.
+func (d *Document) HasBlobID(prefix string) bool {
+	data, _ := d.Data() // text that does not encode has no id
+	decoded := d.Slice(0, d.Size())
+	for _, blob := range slices.Compact([]string{data, ToLF(decoded), Plain(decoded)}) {
+		for _, sum := range []hash.Hash{sha1.New(), sha256.New()} {
+			if strings.HasPrefix(digestWith(sum, blob, true), strings.ToLower(prefix)) {
+				return true
+			}
+		}
+	}
+	return false
 }

@@ -11,9 +11,15 @@ import (
 	"github.com/patchkit/patchkit/internal/text"
 )
 
-func (r report) ambiguous(cause place.Ambiguous) string {
+func (r *report) ambiguous(cause place.Ambiguous) string {
 	if r.Hunk > 0 {
-		return "it fits at " + lineList(r.Candidates) + "." + r.candidates(cause.Matches) + "\n" + r.hunkChoice(cause.Matches)
+		s := "it fits at " + lineList(r.Candidates) + "."
+		if cause.ByBlankLine {
+			s += " It goes to the second if the empty line after it is context, and to the first if that is only a gap."
+		} else if cause.StaleNumber {
+			s += ` Its number cannot choose, since the "index" line shows that the diff was made for another version of the file.`
+		}
+		return s + r.candidates(cause.Matches, 1100) + "\n" + r.hunkChoice(cause)
 	}
 	times := quote.Count(len(cause.Matches), "time")
 	if len(cause.Matches) > place.MaxCandidates {
@@ -26,15 +32,19 @@ func (r report) ambiguous(cause place.Ambiguous) string {
 	case cause.Line > 0:
 		s += fmt.Sprintf(", and line %d does not single one out", cause.Line)
 	}
-	return s + "." + r.candidates(cause.Matches) + "\n" + r.replacementChoice(cause)
+	return s + "." + r.candidates(cause.Matches, 1150) + "\n" + r.replacementChoice(cause)
 }
 
 // replacementChoice says how a replacement can pick among its matches.
-func (r report) replacementChoice(cause place.Ambiguous) string {
+func (r *report) replacementChoice(cause place.Ambiguous) string {
 	terms, lines := r.edit.Terms, r.Candidates
 	s := fmt.Sprintf("Add the surrounding text of the one that you mean to both %s and %s.", r.edit.oldText(), r.edit.newText())
 	aLineCanPick := lines[0] != lines[1] || lines[len(lines)-2] != lines[len(lines)-1]
-	if terms.Line != "" && cause.Count <= 1 && aLineCanPick {
+	switch {
+	case cause.Count > 1 || !aLineCanPick:
+	case r.edit.Amend != "":
+		s = r.pickByAmend()
+	case terms.Line != "":
 		s += fmt.Sprintf(" Or set %s to the line where it starts.", terms.Line)
 	}
 	if terms.All != "" {
@@ -46,19 +56,25 @@ func (r report) replacementChoice(cause place.Ambiguous) string {
 }
 
 // hunkChoice says how a hunk can pick among its matches.
-func (r report) hunkChoice(matches []text.Range) string {
+func (r *report) hunkChoice(cause place.Ambiguous) string {
+	if r.edit.Amend != "" {
+		return r.pickByAmend()
+	}
 	terms := r.edit.Terms
 	s := "Add the surrounding lines of the one that you mean as context."
+	if cause.ByBlankLine {
+		return s + " End the hunk with a line that is not empty."
+	}
 	if terms.Anchor != "" {
 		s += " Or give the hunk " + terms.Anchor + "."
 	}
-	if terms.Line == "" {
+	if terms.Line == "" || cause.StaleNumber {
 		return s
 	}
 	s += " Or set " + terms.Line + " to the line where it starts"
 	present := make([]int, len(r.Candidates))
 	for i := range present {
-		present[i] = r.doc.Line(matches[i].Start)
+		present[i] = r.doc.Line(cause.Matches[i].Start)
 	}
 	// A hunk counts in the text that it is applied to, as in a series of commits.
 	if !slices.Equal(present, r.Candidates) {
@@ -67,24 +83,30 @@ func (r report) hunkChoice(matches []text.Range) string {
 	return s + "."
 }
 
-// candidates shows the first few matches, each with the least context that
-// tells it from the others.
-func (r report) candidates(matches []text.Range) string {
+func (r *report) pickByAmend() string {
+	return "To pick one, use " + r.edit.Amend + ` with the action "accept" and the line where it starts.`
+}
+
+// candidates shows the first few matches and the last, in about size bytes: what
+// each is in, and as room allows, the context that tells it from the others.
+func (r *report) candidates(matches []text.Range, size int) string {
 	if r.Brief {
 		return ""
 	}
-	const size, most = 1100, 6
 	around := make([]surrounding, len(matches))
 	for i, m := range matches {
 		around[i] = surroundingOf(r.doc, m)
 	}
-	shown := min(len(matches), most)
+	shown, titles := r.titles(matches, size)
+	const leastForLines = 110
+	room := (size - len(strings.Join(titles, ""))) / len(shown)
 	var b strings.Builder
-	for i, m := range matches[:shown] {
-		entry := fmt.Sprintf("\nAt line %d, %s", r.doc.Number(m.Start), r.candidate(m, around, i, max(size/shown-50, 120)))
-		if b.Len()+len(entry) > size && i > 0 {
-			break
+	for k, i := range shown {
+		entry := titles[k] + "."
+		if room >= leastForLines {
+			entry = titles[k] + ", " + r.candidate(matches, around, i, room-50)
 		}
+		// Matches in one short line would each show the same.
 		if !strings.HasSuffix(b.String(), entry) {
 			b.WriteString(entry)
 		}
@@ -92,27 +114,70 @@ func (r report) candidates(matches []text.Range) string {
 	return b.String()
 }
 
-func (r report) candidate(m text.Range, around []surrounding, i, size int) string {
+// titles says where each match is, for as many as fit in size bytes. The last
+// match is always among them. It also returns their indexes.
+func (r *report) titles(matches []text.Range, size int) (indexes []int, titles []string) {
+	const most = 12
+	last := len(matches) - 1
+	lastTitle := "\n" + capital(r.at(matches[last]))
+	size -= len(lastTitle)
+	for i, m := range matches[:min(last, most-1)] {
+		title := "\n" + capital(r.at(m))
+		size -= len(title)
+		if size < 0 && i > 0 {
+			break
+		}
+		indexes, titles = append(indexes, i), append(titles, title)
+	}
+	return append(indexes, last), append(titles, lastTitle)
+}
+
+// candidate says what sets match i apart, and shows that.
+func (r *report) candidate(matches []text.Range, around []surrounding, i, size int) string {
+	m := matches[i]
 	first, last := r.linesOf(m)
-	list := func(first, last, focus int) string {
-		return listing.Listing{First: first, Last: last, Focus: focus, Size: size, Pos: m.Start}.Of(r.doc)
-	}
 	up, down, ok := leastContext(around, i)
-	sets := "sets"
-	if up+down > 1 {
-		sets = "set"
-	}
+	var what string
 	switch {
 	case !ok:
-		return fmt.Sprintf("the %d lines on either side are the same as at another:\n%s", maxContext, list(first, first, first))
+		what = fmt.Sprintf("the %d lines on either side are the same as at another", maxContext)
 	case up+down == 0 && strings.HasPrefix(around[i].after, "\n") && !around[i].endsLine:
-		return "the whole line, with its newline, sets it apart:\n" + list(first, last, first)
+		what = "the whole line, with its newline, sets it apart"
 	case up+down == 0:
-		return "the rest of the line sets it apart:\n" + list(first, last, first)
-	case down == 0:
-		return fmt.Sprintf("%s above %s it apart:\n%s", quote.Count(up, "line"), sets, list(first-up, first, first-up))
-	case up == 0:
-		return fmt.Sprintf("%s below %s it apart:\n%s", quote.Count(down, "line"), sets, list(last, last+down, last+down))
+		what = "the rest of the line sets it apart"
+	case up > 0 && down > 0:
+		what = fmt.Sprintf("%s above and %d below set it apart", quote.Count(up, "line"), down)
+	case up+down == 1:
+		what = "1 line " + side(up) + " sets it apart"
+	default:
+		what = fmt.Sprintf("%d lines %s set it apart", up+down, side(up))
 	}
-	return fmt.Sprintf("%s above and %d below set it apart:\n%s\n%s", quote.Count(up, "line"), down, list(first-up, first-up, first-up), list(last+down, last+down, last+down))
+	// The model knows the match itself, so the lines beside it come first.
+	top := listing.Focus{Line: first - up, Below: up, Pos: m.Start}
+	bottom := listing.Focus{Line: last + down, Above: down, Pos: m.Start}
+	if up == 0 && down > 0 {
+		top, bottom = bottom, top
+	}
+	// More neighbours are shown if there is room, short of the next match.
+	above, below := 2, 2
+	if i > 0 {
+		_, previous := r.linesOf(matches[i-1])
+		above = min(above, first-previous-1)
+	}
+	if i+1 < len(matches) {
+		below = min(below, r.doc.Line(matches[i+1].Start)-last-1)
+	}
+	shown := r.selection([]listing.Focus{top, bottom, {Line: first, Above: above}, {Line: last, Below: below}}, size)
+	isLastLine := r.doc.Line(matches[len(matches)-1].Start) == first
+	if isLastLine && shown.Has(r.doc.LineCount()) {
+		return what + ":\n" + shown.String() + "\n(end of the file)"
+	}
+	return what + ":\n" + shown.String()
+}
+
+func side(up int) string {
+	if up > 0 {
+		return "above"
+	}
+	return "below"
 }

@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/patchkit/patchkit/internal/align"
+	"github.com/patchkit/patchkit/internal/outline"
 	"github.com/patchkit/patchkit/internal/quote"
 )
 
@@ -26,6 +27,52 @@ func contrast(sent, has string) string {
 		return "`" + lead + quote.Clip(strings.ReplaceAll(quote.Line(s, width), "\t", "<TAB>"), width) + "`"
 	}
 	return "  you sent: " + show(sent) + "\n  file has: " + show(has) + codePoints(sent, has)
+}
+
+// contrastBelow shows a line that was sent, in a row that goes below the file's.
+func contrastBelow(sent, has string) string {
+	const width = 150
+	if max(len(sent), len(has)) > width {
+		return "^ differs:\n" + contrast(sent, has)
+	}
+	// The eye does not count white space, so that is said in words.
+	var facts []string
+	shown := quote.Visible(sent)
+	if indent := outline.Indent(has); indent != outline.Indent(sent) {
+		shown = strings.ReplaceAll(shown, "\t", "<TAB>")
+		facts = append(facts, "starts with "+whiteSpace(indent, ""))
+	}
+	if trail := trailingSpace(has); trail != trailingSpace(sent) && strings.TrimSpace(has) != "" {
+		facts = append(facts, "ends with "+whiteSpace(trail, ""))
+	}
+	s := "^ you sent: `" + quote.Clip(shown, 2*width) + "`"
+	if len(facts) > 0 {
+		s += " (the file's line " + strings.Join(facts, " and ") + ")"
+	}
+	return s + codePoints(sent, has)
+}
+
+func trailingSpace(line string) string { return line[len(strings.TrimRight(line, " \t")):] }
+
+// whiteSpace reads "one tab" or "4 spaces", with the adjective before the noun.
+func whiteSpace(s, adjective string) string {
+	count := func(n int, noun string) string {
+		if n == 1 {
+			return "one " + adjective + noun
+		}
+		return quote.Count(n, adjective+noun)
+	}
+	tabs := strings.Count(s, "\t")
+	switch spaces := utf8.RuneCountInString(s) - tabs; {
+	case s == "":
+		return "no white space"
+	case spaces == 0:
+		return count(tabs, "tab")
+	case tabs == 0:
+		return count(spaces, "space")
+	default:
+		return count(tabs, "tab") + " and " + count(spaces, "space")
+	}
 }
 
 // codePoints names the first characters that differ, if one is not ASCII and so

@@ -19,6 +19,14 @@ import (
 // MaxMessage is the most bytes that one refusal has.
 const MaxMessage = 1800
 
+// reserved is the room in a message for the remarks that may be added at its end.
+const reserved = len(unwrittenRemark) + len(followsRemark)
+
+const (
+	unwrittenRemark = "\nThe lines shown have the earlier edits of this call in them, which are not written either."
+	followsRemark   = "\nThis may only follow from the earlier refusal for this file."
+)
+
 // Terms are the words of a format or tool schema. They are those of edits.Dialect.
 type Terms struct {
 	Noun, Old, New   string
@@ -36,6 +44,10 @@ type Edit struct {
 	Form  Form
 	// Number is a replacement's place in the list, or a frame's seq.
 	Number int
+	// Amend is the name of the tool that corrects a refused call, if the model has one.
+	Amend string
+	// Unwritten says that the document has earlier edits in it that are not written.
+	Unwritten bool
 }
 
 // A Form is a kind of edit, as far as messages tell them apart.
@@ -63,13 +75,34 @@ func (e Edit) subject(hunk int) string {
 	case e.Form == Replacement:
 	case hunk == 0:
 		return name
-	case noun == "edit":
-		noun, number = "hunk", hunk
 	default:
-		number = hunk
+		noun, number = e.hunkNoun(), hunk
 	}
-	initial, size := utf8.DecodeRuneInString(noun)
-	return fmt.Sprintf("%c%s %d (%s)", unicode.ToUpper(initial), noun[size:], number, name)
+	return fmt.Sprintf("%s %d (%s)", capital(noun), number, name)
+}
+
+// hunkNoun is what a part of a section is called.
+func (e Edit) hunkNoun() string {
+	if e.Form == Section && e.noun() == "edit" {
+		return "hunk"
+	}
+	return e.noun()
+}
+
+func capital(s string) string {
+	initial, size := utf8.DecodeRuneInString(s)
+	return string(unicode.ToUpper(initial)) + s[size:]
+}
+
+// code quotes some of the model's or the file's text, in at most limit bytes.
+func code(s string, limit int) string { return "`" + quote.Line(s, limit) + "`" }
+
+// aboutQuoted adds to a message that quotes the file whatever is to be said of that text.
+func (e Edit) aboutQuoted(message string) string {
+	if !e.Unwritten {
+		return message
+	}
+	return quote.Clip(message, MaxMessage-reserved) + unwrittenRemark
 }
 
 // say starts a message about the edit as a whole.
@@ -79,8 +112,7 @@ func (e Edit) say(format string, args ...any) string {
 
 // Follows adds to a message that an earlier refusal may have caused it.
 func Follows(message string) string {
-	const remark = "\nThis may only follow from the earlier refusal for this file."
-	return quote.Clip(message, MaxMessage-len(remark)) + remark
+	return quote.Clip(message, MaxMessage-len(followsRemark)) + followsRemark
 }
 
 // lineList reads "line 3" or "lines 3, 9 and 12".

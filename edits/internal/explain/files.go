@@ -97,16 +97,16 @@ func (e Edit) Exists(d *text.Document, wanted string) string {
 	if e.Terms.Delete != "" {
 		s += " To start the file afresh, delete it first with " + e.Terms.Delete + "."
 	}
-	return e.say("%s", s)
+	return e.aboutQuoted(e.say("%s", s))
 }
 
 // DeletionDiffers refuses a deletion that lists other lines than the file has.
 func (e Edit) DeletionDiffers(d *text.Document, listed string) string {
 	line := min(place.FirstDifferentLine(listed, d.Shown(0, d.Len())), max(d.LineCount(), 1))
-	return e.say("it deletes the file and lists %s, but the file has %s. The first difference is at line %d:\n%s\n"+
+	return e.aboutQuoted(e.say("it deletes the file and lists %s, but the file has %s. The first difference is at line %d:\n%s\n"+
 		"If the whole file should go, list all of its lines. Otherwise send a change that removes only some.",
 		quote.Count(strings.Count(listed, "\n"), "line"), quote.Count(d.LineCount(), "line"), line,
-		listing.Listing{First: line, Last: line + 8, Size: 900}.Of(d))
+		listing.Listing{First: line, Last: line + 8, Size: 900}.Of(d)))
 }
 
 // FrameOnNoFile refuses a frame that expects lines in a file that does not exist.

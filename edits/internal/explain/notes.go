@@ -2,6 +2,7 @@ package explain
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/patchkit/patchkit/edits/internal/place"
 	"github.com/patchkit/patchkit/internal/quote"
@@ -22,6 +23,13 @@ func (e Edit) Note(n place.Note) string {
 		}
 	case place.Corrected:
 		s = fmt.Sprintf("corrected to fit line %d, since %s", n.Line, describe(n.Causes))
+	case place.BeyondAnchor:
+		s = fmt.Sprintf("went to line %d, which is past the end of its anchor's block; check that this is the place", n.Line)
+		if n.Within != "" {
+			s = fmt.Sprintf("went to line %d, which is not in its anchor's block but in %s; check that this is the place", n.Line, code(strings.TrimSpace(n.Within), 100))
+		}
+	case place.FirstInBlock:
+		s = fmt.Sprintf("went to line %d, the first match below its anchor; it also fits at line %d, in the same block", n.Line, n.Named)
 	case place.Repeats:
 		s = fmt.Sprintf("inserted lines at line %d that repeat those next to them; check that it was not made twice", n.Line)
 	}

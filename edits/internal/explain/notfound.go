@@ -6,13 +6,11 @@ import (
 
 	"github.com/patchkit/patchkit/edits/internal/place"
 	"github.com/patchkit/patchkit/internal/listing"
-	"github.com/patchkit/patchkit/internal/nearmiss"
+	"github.com/patchkit/patchkit/internal/outline"
 	"github.com/patchkit/patchkit/internal/quote"
 )
 
-const copyLines = "Copy the lines from the file exactly, without the numbers."
-
-func (r report) notFound(lead string, cause place.NotFound) string {
+func (r *report) notFound(lead string, cause place.NotFound) string {
 	s := lead + r.edit.oldText() + " is not in the file."
 	if r.Hunk > 0 {
 		s = lead + "its old lines are not in the file."
@@ -24,100 +22,151 @@ func (r report) notFound(lead string, cause place.NotFound) string {
 		return s + " The file is empty. To fill it, leave " + r.edit.oldText() + " empty."
 	case r.Brief:
 		return s
-	case cause.Applied != nil:
-		s += fmt.Sprintf(" But the result is there, at line %d, so this change seems to have been made already. If so, leave it out.", r.doc.Number(cause.Applied.Start))
+	case cause.Applied:
+		s += fmt.Sprintf(" But the result is there, at line %d, so this change seems to have been made already.", r.doc.Number(cause.Result.Start))
 	}
-	s += r.hint(cause.Hint)
-	advice := copyLines
-	if cause.ContextOnly {
+	s += r.hint(cause.Hint) + r.neighbours()
+	if cause.Closest == nil || !cause.Closest.Close {
+		return r.nothingClose(s, cause)
+	}
+	advice := r.correction(cause.Closest, MaxMessage-reserved-len(s))
+	if cause.Applied {
+		advice = "If it has been made, leave it out. Otherwise, " + advice
+	} else if cause.ContextOnly {
 		advice += " This " + r.edit.noun() + " changes nothing, so it can also be left out."
 	}
-	switch {
-	case cause.Closest != nil:
-		return r.closest(s, cause.Closest, advice)
-	case r.doc.Len() < 900:
-		return s + " Nothing in it is close. The file is:\n" + r.lines(1, r.doc.LineCount(), 1100) + "\n" + advice
-	}
-	return s + " Nothing in it is close. It has " + quote.Count(r.doc.LineCount(), "line") + ". Check the path, and read the file again before you edit it."
+	return r.closest(s, cause.Closest, advice)
 }
 
-func (r report) hint(h place.Hint) string {
+func (r *report) hint(h place.Hint) string {
 	switch h {
 	case place.OldSpellsCR:
 		return " It spells out carriage returns or a byte order mark that the file does not have there. Leave them out: the file's own are kept."
 	case place.NewSpellsCR:
 		return " Since " + r.edit.newText() + " spells out carriage returns, line endings are matched to the byte. Leave them out: the file's own are kept."
 	case place.ChangedEarlier:
-		return " It was there, but an earlier " + r.edit.noun() + " changed it. Each sees the result of those before it, as shown here."
+		return " It was there, but an earlier " + r.edit.noun() + " changed it. Each sees the result of those before it."
 	case place.PartOfLine:
 		return " Only whole lines match, and it has just a part of one."
 	}
 	return ""
 }
 
-// closest completes a refusal with the closest region, how it differs, and what to send.
-func (r report) closest(s string, c *place.Closest, advice string) string {
-	first, last := r.linesOf(c.Region)
-	pos, after := c.Region.Start, ""
-	if diff := c.Difference; diff != nil {
-		pos, after = diff.At, "\n"+difference(diff, r.doc.Number(diff.At))
-		if strings.Contains(quote.Visible(diff.Has), "<U+") {
-			advice += " Each <U+…> stands for that one character."
-		}
+// neighbours says where the hunks on either side fit, which tells the model
+// where this one belongs.
+func (r *report) neighbours() string {
+	var parts []string
+	for _, n := range r.Neighbours {
+		parts = append(parts, fmt.Sprintf("%s %d fits at line %d", r.edit.hunkNoun(), n.Hunk, n.Line))
 	}
-	if c.Causes != 0 {
-		after += "\nThe cause: " + describe(c.Causes) + "."
+	if len(parts) == 0 {
+		return ""
 	}
-	if len(c.Rivals) > 0 {
-		after += " That aside, it fits at " + lineList(c.Rivals) + ", so add enough context to tell them apart."
-	}
-	s += " The closest text is:\n"
-	const least = 400 // for the region
-	room := MaxMessage - 120 - len(s) - len(after)
-	if r.Fix != nil {
-		intro := "Send this in its place:\n"
-		if c.Causes&nearmiss.Misremembered != 0 {
-			intro = "If that is the place you meant, send this instead:\n"
-		}
-		if spelled := r.edit.spell(*r.Fix); spelled != "" && len(intro)+len(spelled) <= room-least {
-			advice = intro + spelled
-		}
-	}
-	region := listing.Listing{First: first - 1, Last: last + 1, Focus: r.doc.Line(pos), Pos: pos, Size: room - len(advice)}
-	return s + region.Of(r.doc) + after + "\n" + advice
+	return " (" + capital(strings.Join(parts, ", and ")) + ".)"
 }
 
-func difference(d *nearmiss.Difference, line int) string {
+// nothingClose completes a refusal with whatever may lead the model to the code
+// that it meant. It never offers a look-alike to be copied.
+func (r *report) nothingClose(s string, cause place.NotFound) string {
+	s += " Nothing in it is close." + r.absentWords(cause)
+	advice := "If the code that you mean is shown, send an edit of it as it stands. If not, it may be in another file or under another name: look for it first."
+	if cause.Applied {
+		advice = "If it has been made, leave it out. Otherwise read the file before you edit it."
+	} else if cause.ContextOnly {
+		advice = "This " + r.edit.noun() + " changes nothing, so leave it out, or give it lines that the file has."
+	}
+	room := MaxMessage - reserved - len(s) - len(advice) - 100
+	total := r.doc.LineCount()
+	if r.doc.Len()+4*total < room {
+		return s + " The whole file is:\n" + r.lines(1, total, room) + "\n" + advice
+	}
+	s += " It has " + quote.Count(total, "line") + "."
+	if title, focuses := r.leads(cause); len(focuses) > 0 {
+		leads := r.selection(focuses, room).String()
+		s, room = s+" "+title+"\n"+leads, room-len(title)-len(leads)
+	}
+	return s + r.outline(room) + "\n" + advice
+}
+
+// absentWords names the edit's words that the file lacks, and says whether it has the new text.
+func (r *report) absentWords(cause place.NotFound) string {
+	var absent []string
+	for _, w := range cause.Words {
+		if len(w.At) == 0 && len(absent) < 4 {
+			absent = append(absent, code(w.Text, 50))
+		}
+	}
+	s := ""
+	if len(absent) > 0 {
+		s = " Nowhere does it have " + strings.Join(absent, " or ") + "."
+	}
 	switch {
-	case d.Extra && strings.TrimSpace(d.Sent) == "":
-		return fmt.Sprintf("First difference: you sent a blank line at line %d, where the file has none.", line)
-	case d.Extra:
-		return fmt.Sprintf("First difference: near line %d, the file does not have your line `%s`.", line, quote.Line(d.Sent, 150))
-	case d.Omitted:
-		return fmt.Sprintf("First difference: you left out line %d.", line)
+	case cause.Applied || cause.ContextOnly:
+	case cause.Result != nil:
+		s += fmt.Sprintf(" The new text is at line %d, but lines that were to go are still beside it.", r.doc.Number(cause.Result.Start))
+	case cause.ResultIsAbsent:
+		s += " The new text is not there either."
 	}
-	return fmt.Sprintf("First difference, at line %d:\n%s", line, contrast(d.Sent, d.Has))
+	return s
 }
 
-func describe(causes nearmiss.Causes) string {
-	var list []string
-	for _, known := range []struct {
-		cause nearmiss.Causes
-		words string
-	}{
-		{nearmiss.LineNumbers, "line numbers were pasted in with the text"},
-		{nearmiss.Escaping, "the text was escaped once too often"},
-		{nearmiss.Indentation, "the indentation differs"},
-		{nearmiss.Tabs, "tabs and spaces differ"},
-		{nearmiss.TrailingSpace, "trailing spaces differ"},
-		{nearmiss.BlankLines, "blank lines differ"},
-		{nearmiss.Typography, "typographic quotes, dashes or spaces differ"},
-		{nearmiss.Normalization, "accents are in another Unicode normalisation form"},
-		{nearmiss.Misremembered, "some unchanged lines were misremembered"},
-	} {
-		if causes&known.cause != 0 {
-			list = append(list, known.words)
+// leads returns the places that have something to do with the edit, best first,
+// and a title that says what.
+func (r *report) leads(cause place.NotFound) (title string, focuses []listing.Focus) {
+	var reasons []string
+	extent := cause.Lines + 2
+	if c := cause.Closest; c != nil {
+		first, last := r.linesOf(c.Region)
+		reasons = append(reasons, "a few of the old lines, in what may be other code")
+		focuses = append(focuses, listing.Focus{Line: first, Above: extent, Below: last - first + extent, Pos: c.Region.Start})
+	}
+	if cause.Result != nil {
+		first, last := r.linesOf(*cause.Result)
+		reasons = append(reasons, "the new text")
+		focuses = append(focuses, listing.Focus{Line: first, Above: 3, Below: last - first + extent})
+	}
+	if cause.Floor > 0 {
+		reasons = append(reasons, "the place that the "+r.edit.hunkNoun()+" points to")
+		focuses = append(focuses, listing.Focus{Line: min(cause.Floor, r.doc.LineCount()), Above: 1, Below: 40})
+	}
+	var words []string
+	for _, w := range cause.Words {
+		if len(w.At) == 0 || len(words) == 3 {
+			continue
+		}
+		words = append(words, code(w.Text, 50))
+		for _, at := range w.At {
+			focuses = append(focuses, listing.Focus{Line: r.doc.Line(at), Above: 2, Below: extent / len(w.At), Pos: at})
 		}
 	}
-	return strings.Join(list, ", and ")
+	if len(words) > 0 {
+		reasons = append(reasons, "each use of "+strings.Join(words, " and "))
+	}
+	return "Here it has " + strings.Join(reasons, "; ") + ":", focuses
+}
+
+// outline lists the lines that head the file's parts, in about size bytes. If
+// there is no room for all, they are taken evenly.
+func (r *report) outline(size int) string {
+	const width, least = 70, 250
+	if size < least {
+		return ""
+	}
+	lines := outline.Of(r.doc)
+	if len(lines) == 0 {
+		return "\nIt begins:\n" + r.lines(1, r.doc.LineCount(), min(size, 600))
+	}
+	for every := max(len(lines)*20/size, 1); ; every++ {
+		var b strings.Builder
+		for i := 0; i < len(lines); i += every {
+			fmt.Fprintf(&b, "\nline %d: %s", r.doc.NumberOfLine(lines[i]), quote.Line(r.doc.LineText(lines[i], 2*width), width))
+		}
+		switch {
+		case b.Len() > size:
+		case every == 1:
+			return "\nIts parts start at:" + b.String()
+		default:
+			return "\nSome of its parts start at:" + b.String()
+		}
+	}
 }

@@ -16,6 +16,8 @@ func (e Edit) spell(fix place.Fix) string {
 	switch {
 	case len(fix.Old)+len(fix.New) > 2*MaxMessage:
 		return ""
+	case fix.Old == "":
+		return "" // a whole file is not worth printing back
 	case e.Terms.Spell != nil:
 		spelled := strings.TrimSuffix(e.Terms.Spell(fix), "\n")
 		flat := strings.ReplaceAll(spelled, "\n", "")

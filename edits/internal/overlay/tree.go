@@ -67,6 +67,14 @@ type Entry struct {
 	dirty    bool
 }
 
+// HasUnflushedText reports whether the file at e has text from edits since the last flush.
+func (e *Entry) HasUnflushedText() bool {
+	if !e.dirty || e.Now == nil {
+		return false
+	}
+	return e.Now.IsNew() || e.Now.Doc != nil && e.Now.Doc.Revision() > 0
+}
+
 // deleted is what a file that is made in the place of a deleted one inherits.
 type deleted struct {
 	mode  fs.FileMode // zero if there was none

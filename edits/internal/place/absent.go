@@ -1,9 +1,12 @@
 package place
 
 import (
+	"cmp"
 	"strings"
 
+	"github.com/patchkit/patchkit/internal/align"
 	"github.com/patchkit/patchkit/internal/nearmiss"
+	"github.com/patchkit/patchkit/internal/outline"
 	"github.com/patchkit/patchkit/internal/text"
 )
 
@@ -17,6 +20,9 @@ type absent struct {
 	allows func(text.Range) bool
 	// Present lines, or zero: the one that it names, and the first that it can start at.
 	line, floor int
+	// after is where the hunk before it ends, and skip a place that is not to be considered.
+	after int
+	skip  text.Range
 }
 
 // notFound works out what became of absent old text. If the host accepts fixes
@@ -28,9 +34,14 @@ func (m *Matcher) notFound(d *text.Document, a absent) (Miss, *correction) {
 		return Miss{Cause: cause, Brief: true}, nil
 	}
 	report := v.Explain(v.edit(a))
-	cause.Closest, cause.Applied = v.closest(report), v.applied(a)
-	if cause.Applied == nil {
+	cause.Closest, cause.Floor, cause.Lines = v.closest(report), cmp.Or(a.floor, a.line), align.CountLines(a.old.Text)
+	cause.Result, cause.ResultIsAbsent = v.result(a)
+	cause.Applied = cause.Result != nil && !a.leavesLinesToRemove(d, cause)
+	if !cause.Applied {
 		cause.Hint = hint(d, a)
+	}
+	if !report.Close {
+		cause.Words = v.rareWords(text.Plain(a.old.Text))
 	}
 	miss := Miss{Cause: cause}
 	if cause.Closest != nil {
@@ -39,11 +50,10 @@ func (m *Matcher) notFound(d *text.Document, a absent) (Miss, *correction) {
 	if report.Fix == nil || !a.mayBeFixed(cause) {
 		return miss, nil
 	}
-	fix := &correction{at: cause.Closest.Region, causes: report.Causes}
-	fix.old.Text, fix.new = v.shown.Slice(report.Start, report.End), *report.Fix
+	fix := v.correction(report)
 	// Only the model can say that it meant a place which it misremembered.
 	isMechanical := report.Causes&nearmiss.Misremembered == 0
-	if m.AcceptFixes && isMechanical && cause.Applied == nil {
+	if m.AcceptFixes && isMechanical && cause.Result == nil {
 		return Miss{}, fix
 	}
 	miss.Fix = fix.standalone(d)
@@ -61,26 +71,53 @@ func (a absent) mayBeFixed(cause NotFound) bool {
 	if a.allows != nil && !a.allows(region) {
 		return false
 	}
-	if cause.Applied == nil {
+	if !cause.Applied {
 		return true
 	}
 	// The region may differ from the old text just because the edit was made there.
-	return cause.Closest.Causes&nearmiss.Misremembered == 0 && !cause.Applied.Overlaps(region)
+	return cause.Closest.Causes&nearmiss.Misremembered == 0 && !cause.Result.Overlaps(region)
 }
 
-// applied returns where the new text is, if it is there once and is more than
-// a part of the old.
-func (v *view) applied(a absent) *text.Range {
-	if strings.TrimSpace(a.new) == "" || v.PartOf(a.new, a.old.Text) {
-		return nil
+// result returns where the new text is, if it is there once, and whether it is
+// nowhere. New text that is only a part of the old says nothing.
+func (v *view) result(a absent) (at *text.Range, nowhere bool) {
+	if blank(a.new) || v.PartOf(a.new, a.old.Text) {
+		return nil, false
 	}
 	result := a.old
 	result.Text = a.new
 	found := v.doc.FindUpTo(nil, result, v.doc.From(0), 2)
 	if len(found) != 1 {
-		return nil
+		return nil, len(found) == 0
 	}
-	return &found[0]
+	return &found[0], false
+}
+
+// leavesLinesToRemove reports whether a line that the edit removes is still beside
+// its new text. The edit has then not been made, whatever that text suggests.
+func (a absent) leavesLinesToRemove(d *text.Document, cause NotFound) bool {
+	const most = 64 // lines that are looked for
+	reach := 2 * len(a.old.Text)
+	from, to := d.LineAround(cause.Result.Start).Start, d.LineAround(cause.Result.End-1).End
+	beside := make(map[string]bool)
+	for line := range strings.Lines(d.Shown(max(from-reach, 0), from) + d.Shown(to, min(to+reach, d.Len()))) {
+		beside[strings.TrimSpace(line)] = true
+	}
+	looked := 0
+	for line := range strings.Lines(a.old.Text) {
+		line = strings.TrimSpace(line)
+		if !beside[line] || outline.IsFiller(line) {
+			continue
+		}
+		if !strings.Contains(a.new, line) {
+			return true
+		}
+		looked++
+		if looked == most {
+			break
+		}
+	}
+	return false
 }
 
 func hint(d *text.Document, a absent) Hint {

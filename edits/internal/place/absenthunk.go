@@ -11,8 +11,17 @@ import (
 // findAbsent refuses each hunk that has no candidate at all, or takes its fix.
 func (p *hunkPlacer) findAbsent(hunks []*hunk) {
 	d := p.doc
+	previous := 0 // where the last hunk that has a candidate is likely to end
 	for _, h := range hunks {
-		if h.missed || len(p.candidates(h, d.From(0), 1)) > 0 {
+		if h.missed {
+			continue
+		}
+		found := p.candidates(h, d.From(previous), 1)
+		if len(found) == 0 && previous > 0 {
+			found = p.candidates(h, d.From(0), 1)
+		}
+		if len(found) > 0 {
+			previous = found[0].End
 			continue
 		}
 		if h.onlyAdds() {
@@ -23,7 +32,9 @@ func (p *hunkPlacer) findAbsent(hunks []*hunk) {
 			p.miss(h, p.misplaced(h, elsewhere))
 			continue
 		}
-		miss, accepted := p.matcher.notFound(d, p.absent(h))
+		a := p.absent(h)
+		a.after = previous
+		miss, accepted := p.matcher.notFound(d, a)
 		if accepted == nil {
 			p.miss(h, miss)
 			continue
@@ -55,7 +66,7 @@ func (p *hunkPlacer) misplaced(h *hunk, matches []text.Range) Miss {
 	a := p.absent(h)
 	if v := p.matcher.Budget.view(p.doc, a.misses); v != nil && a.floor > 0 && !h.atEnd() {
 		closest := v.closest(v.Explain(v.edit(a)))
-		if closest != nil && p.doc.Line(closest.Region.Start) >= a.floor {
+		if closest != nil && closest.Close && p.doc.Line(closest.Region.Start) >= a.floor {
 			cause.Closest, shown = closest, closest.Region
 		}
 	}
@@ -101,7 +112,7 @@ func (p *hunkPlacer) checkAnchors(h *hunk) bool {
 func (p *hunkPlacer) noAnchor(h *hunk, anchor string) Miss {
 	d, cause, line := p.doc, NoAnchor{Anchor: anchor}, 0
 	if v := p.matcher.Budget.view(d, len(p.out.Misses)); v != nil {
-		if closest := v.closest(v.Explain(nearmiss.Edit{Old: strings.TrimSpace(anchor)})); closest != nil {
+		if closest := v.closest(v.Explain(nearmiss.Edit{Old: strings.TrimSpace(anchor)})); closest != nil && closest.Close {
 			cause.Closest, line = &closest.Region, d.Number(closest.Region.Start)
 		}
 	}

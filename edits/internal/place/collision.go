@@ -16,8 +16,9 @@ type claim struct {
 
 // collision finds hunks that share more than context. It goes by the lines that
 // they mark as changed, even if some of those come back the same.
-func collision(d *text.Document, hunks []*hunk, exactEnd bool) (Miss, bool) {
-	if !exactEnd && inOrderAndApart(hunks) {
+func (p *hunkPlacer) collision() (Miss, bool) {
+	d, hunks := p.doc, p.changing
+	if !p.out.ExactEnd && inOrderAndApart(hunks) {
 		return Miss{}, false
 	}
 	var claims []claim
@@ -30,13 +31,29 @@ func collision(d *text.Document, hunks []*hunk, exactEnd bool) (Miss, bool) {
 		if !a.collidesWith(b, d) {
 			continue
 		}
+		earlier, later := a.hunk, b.hunk
+		if earlier.number > later.number {
+			earlier, later = later, earlier
+		}
 		first := min(b.from, d.LineCount())
-		return Miss{
-			Hunk:  max(a.hunk.number, b.hunk.number),
-			Cause: Collision{With: min(a.hunk.number, b.hunk.number), First: first, Last: max(min(a.to, b.to)-1, first)},
-		}, true
+		cause := Collision{With: earlier.number, First: first, Last: max(min(a.to, b.to)-1, first), Earlier: earlier.at, Later: later.at}
+		cause.Elsewhere = p.closeElsewhere(later)
+		return Miss{Hunk: later.number, Cause: cause}, true
 	}
 	return Miss{}, false
+}
+
+// closeElsewhere returns text other than a hunk's match that is close to its old lines, or nil.
+func (p *hunkPlacer) closeElsewhere(h *hunk) *Closest {
+	v := p.matcher.Budget.view(p.doc, 0)
+	if v == nil || h.onlyAdds() {
+		return nil
+	}
+	closest := v.closest(v.Explain(v.edit(absent{reading: h.reading, skip: h.at, after: h.at.End})))
+	if closest == nil || !closest.Close || closest.Region.Overlaps(h.at) {
+		return nil
+	}
+	return closest
 }
 
 func inOrderAndApart(hunks []*hunk) bool {

@@ -30,8 +30,13 @@ const (
 // if they are short enough, with the context to be unique by itself.
 func (c *correction) standalone(d *text.Document) *Fix {
 	at := c.at
-	lines := text.Range{Start: d.LineAround(at.Start).Start, End: d.LineAround(at.End - 1).End}
-	if size(lines)-size(at) < maxLineRest {
+	if d.Empty() {
+		return &Fix{New: c.new}
+	}
+	// An insertion takes in the line before it, or at the top the line after.
+	last := d.LineAround(max(at.End-1, d.Top()))
+	lines := text.Range{Start: min(d.LineAround(at.Start).Start, last.Start), End: last.End}
+	if size(lines)-size(at) < maxLineRest || size(at) == 0 {
 		at = lines
 	}
 	for added := 0; added <= maxContextLines && size(at)-size(c.at) < maxContextBytes; added++ {

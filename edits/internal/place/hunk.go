@@ -18,6 +18,8 @@ type Hunk struct {
 	Start              int
 	Anchors            []string
 	AtEOF              bool
+	Heading            string
+	BlanksAfter        int
 }
 
 func (h *Hunk) contextOnly() bool { return len(h.Changed) == 0 }
@@ -26,11 +28,14 @@ func (h *Hunk) atEnd() bool { return h.AtEOF || h.OldNoEOL || h.NewNoEOL }
 
 // AppendPatterns appends the texts that placing the hunk will search for.
 func (h *Hunk) AppendPatterns(patterns []string) []string {
-	if h.contextOnly() && h.Old != "" {
+	if h.Old != "" {
 		lines, longest := trimmedLines(h.Old)
 		patterns = append(patterns, lines[longest])
 	}
 	patterns = append(patterns, h.Old)
+	if h.Heading != "" {
+		patterns = append(patterns, strings.TrimSpace(h.Heading))
+	}
 	for _, anchor := range h.Anchors {
 		patterns = append(patterns, strings.TrimSpace(anchor))
 	}
@@ -42,6 +47,10 @@ type hunk struct {
 	*Hunk
 	reading
 	number int
+	// linesAddedBefore is the net number of lines that the hunks before it add.
+	linesAddedBefore int
+	// numberIsStale says that its number counts in another version, and so chooses nothing.
+	numberIsStale bool
 	// after are the hunks of context alone that come just before it.
 	after []*hunk
 	// afterMissed says that one of those has no place.
@@ -52,6 +61,7 @@ type hunk struct {
 	pinned    []text.Range
 	at        text.Range // where it goes
 	missed    bool
+	byHeading bool // its number missed, and its heading chose among its matches
 	corrected bool // its fix stands in for it
 }
 

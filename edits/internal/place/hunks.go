@@ -13,28 +13,63 @@ import (
 type hunkPlacer struct {
 	locator
 	matcher *Matcher
+	base    baseID
+	check   Check
 	out     Outcome
+
+	changing []*hunk // all but the hunks of context alone
+	taken    []int   // where they start, in order, once that has mattered
 }
 
-// Hunks places the hunks of one section, which all match the document as it is.
-func (m *Matcher) Hunks(d *text.Document, list []Hunk) Outcome {
-	p := hunkPlacer{locator: locator{doc: d}, matcher: m}
-	hunks := make([]hunk, len(list))
-	for i := range list {
-		hunks[i] = newHunk(d, &list[i], i+1)
-		p.out.Literal = p.out.Literal || hunks[i].old.Literal
+// A Section is the hunks of one file, which all match the document as it is.
+type Section struct {
+	Hunks []Hunk
+	// Base is the blob id of the version that they were made for, if it is known.
+	Base  string
+	Check Check
+}
+
+// Hunks places a section.
+func (m *Matcher) Hunks(d *text.Document, s Section) Outcome {
+	p := hunkPlacer{locator: locator{doc: d}, matcher: m, base: baseID{id: s.Base, doc: d}, check: s.Check}
+	hunks := make([]hunk, len(s.Hunks))
+	growth := 0
+	for i := range hunks {
+		h := &hunks[i]
+		*h = newHunk(d, &s.Hunks[i], i+1)
+		p.out.Literal = p.out.Literal || h.old.Literal
+		if h.Start > 0 {
+			h.linesAddedBefore, growth = growth, growth+h.lineGrowth()
+		}
 	}
-	changing := p.place(hunks)
+	p.place(hunks)
+	p.checkNewText()
 	if len(p.out.Misses) > 0 {
 		slices.SortStableFunc(p.out.Misses, causesFirst)
 		return Outcome{Misses: p.out.Misses}
 	}
-	p.splice(changing)
-	if miss, collides := collision(d, changing, p.out.ExactEnd); collides {
+	p.splice(p.changing)
+	if miss, collides := p.collision(); collides {
 		return missed(miss)
+	}
+	for _, h := range p.changing {
+		p.noteAnchor(h)
 	}
 	p.out.noteRepeats(d)
 	return p.out
+}
+
+// checkNewText refuses each placed hunk whose new lines have a slip.
+func (p *hunkPlacer) checkNewText() {
+	for _, h := range p.changing {
+		if h.missed || h.afterMissed {
+			continue
+		}
+		// Git made a diff whose blob id is right, so its lines are no model's slip.
+		if miss, slipped := p.check.slip(p.doc, &h.reading, h.at); slipped && !p.base.matches() {
+			p.miss(h, miss)
+		}
+	}
 }
 
 // causesFirst orders misses by hunk, with those that may only follow from others last.
@@ -48,23 +83,41 @@ func causesFirst(a, b Miss) int {
 	return -1
 }
 
-// place sets where each hunk goes, and returns those that change something.
-func (p *hunkPlacer) place(hunks []hunk) []*hunk {
-	changing := p.prepare(hunks)
-	if len(p.out.Misses) == 0 && p.inOrder(changing) {
-		return changing
+// place sets where each hunk goes.
+func (p *hunkPlacer) place(hunks []hunk) {
+	p.changing = p.prepare(hunks)
+	if len(p.out.Misses) == 0 && p.inOrder(p.changing) {
+		return
 	}
-	p.findAbsent(changing)
+	p.findAbsent(p.changing)
 	absent := len(p.out.Misses)
-	rest := slices.DeleteFunc(slices.Clone(changing), func(h *hunk) bool { return h.missed || h.afterMissed })
+	rest := slices.DeleteFunc(slices.Clone(p.changing), func(h *hunk) bool { return h.missed || h.afterMissed })
 	if !p.inOrder(rest) {
 		p.outOfOrder(rest)
+		p.checkOrder(rest)
 	}
 	// The hunks that are absent might have settled where the others go.
 	for i := absent; absent > 0 && i < len(p.out.Misses); i++ {
 		p.out.Misses[i].Follows = true
 	}
-	return changing
+	for i := range min(absent, maxDetailed) {
+		p.out.Misses[i].Neighbours = p.neighbours(p.out.Misses[i].Hunk)
+	}
+}
+
+// neighbours returns the nearest hunk on either side of one that has a place.
+func (p *hunkPlacer) neighbours(number int) (found []Neighbour) {
+	for _, h := range p.changing {
+		if h.missed || h.afterMissed {
+			continue
+		}
+		placed := Neighbour{h.number, p.doc.Number(h.at.Start)}
+		if h.number > number {
+			return append(found, placed)
+		}
+		found = append(found[:0], placed)
+	}
+	return found
 }
 
 // prepare hands each hunk of context alone to the next one that changes
@@ -122,8 +175,11 @@ func (p *hunkPlacer) inOrder(hunks []*hunk) bool {
 			}
 			found := p.candidates(h, text.Range{Start: floor, End: ceiling}, p.candidateLimit())
 			p.choose(h, found)
-			if len(found) > 1 && !p.matcher.FirstMatch {
+			switch {
+			case h.missed:
 				latest = found[len(found)-1]
+			case len(found) == 1:
+				p.checkBlanksAfter(h, text.Range{Start: floors[i], End: p.doc.Len()})
 			}
 		}
 		ceiling = latest.Start
@@ -146,6 +202,9 @@ func (p *hunkPlacer) outOfOrder(hunks []*hunk) {
 		}
 		floor = h.at.End
 		p.choose(h, found)
+		if len(found) == 1 {
+			p.checkBlanksAfter(h, p.doc.From(0))
+		}
 		p.noteMoved(h)
 	}
 }
@@ -165,12 +224,12 @@ func (p *hunkPlacer) choose(h *hunk, found []text.Range) {
 	case p.matcher.FirstMatch:
 		p.out.note(Note{Kind: TookFirst, Hunk: h.number, Line: p.doc.Number(h.at.Start)})
 	default:
-		p.miss(h, Miss{Cause: Ambiguous{Matches: found}, Candidates: Numbers(p.doc, found), Brief: !p.detailed()})
+		p.miss(h, Miss{Cause: Ambiguous{Matches: found, StaleNumber: h.numberIsStale}, Candidates: Numbers(p.doc, found), Brief: !p.detailed()})
 	}
 }
 
 func (p *hunkPlacer) noteMoved(h *hunk) {
-	if h.Start <= 0 || h.pinned != nil {
+	if h.Start <= 0 || h.pinned != nil && !h.byHeading {
 		return
 	}
 	if line := p.doc.Line(h.at.Start); line != h.Start {

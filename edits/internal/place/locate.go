@@ -5,6 +5,7 @@ import (
 	"sort"
 	"strings"
 
+	"github.com/patchkit/patchkit/internal/outline"
 	"github.com/patchkit/patchkit/internal/text"
 )
 
@@ -13,6 +14,7 @@ import (
 type locator struct {
 	doc     *text.Document
 	anchors map[string][]text.Range // the lines that each anchor names
+	blocks  map[int]*outline.Block  // of anchors and headings, by where their lines start
 }
 
 // A stage is one step on the way to a hunk: an anchor, a hunk of context, or the
@@ -235,8 +237,8 @@ func (l *locator) allows(h *hunk, at text.Range) bool {
 		return false
 	}
 	there := hunk{Hunk: h.Hunk, after: h.after}
-	there.old = text.Pattern{Text: l.doc.Slice(at.Start, at.End), Literal: true}
-	return len(l.candidates(&there, l.doc.From(0), 1)) > 0
+	there.old = text.Pattern{Text: l.doc.Shown(at.Start, at.End), WholeLines: l.doc.StartsLine(at.Start)}
+	return !h.hasLandmarks() || slices.Contains(l.candidates(&there, l.doc.From(0), MaxCandidates), at)
 }
 
 // floor returns the first present line at which a hunk's anchors and context

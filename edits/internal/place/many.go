@@ -44,13 +44,16 @@ func (m *Matcher) replaceMany(d *text.Document, e Replace, r reading) Outcome {
 	switch {
 	case count == 0:
 		// A fix is for one place, so it cannot stand for an edit that counts several.
-		return m.fixOrMiss(d, absent{reading: r, noFix: !e.All})
+		return m.fixOrMiss(d, absent{reading: r, noFix: !e.All}, e.Check)
 	case !e.All && count > e.Count:
 		return missed(m.ambiguous(d, matches, e))
 	case !e.All && count < e.Count:
 		return missed(Miss{Cause: TooFew{Found: count, Wanted: e.Count}, Candidates: Numbers(d, matches)})
 	case overlapping != nil:
 		return missed(Miss{Cause: SelfOverlap{*overlapping}})
+	}
+	if miss, slipped := e.Check.slipAmong(d, &r, matches); slipped {
+		return missed(miss)
 	}
 	m.Grown += growth * int64(count)
 	return Outcome{Action: text.Action{Splices: all.finish(), Literal: r.old.Literal, Untraceable: all.untraceable}}

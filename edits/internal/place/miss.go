@@ -1,6 +1,7 @@
 package place
 
 import (
+	"github.com/patchkit/patchkit/edits/internal/debris"
 	"github.com/patchkit/patchkit/internal/nearmiss"
 	"github.com/patchkit/patchkit/internal/text"
 )
@@ -21,7 +22,23 @@ type Miss struct {
 	Follows bool
 	// Brief says that the budget is spent, so the cause has no details.
 	Brief bool
+	// Neighbours are the hunks before and after it that do have a place.
+	Neighbours []Neighbour
 }
+
+// Confirmable reports whether the edit has a place, and only its new text is in doubt.
+func (m Miss) Confirmable() bool {
+	switch cause := m.Cause.(type) {
+	case Slip:
+		return true
+	case AppliedAtNumber:
+		return cause.OldIsThere
+	}
+	return false
+}
+
+// A Neighbour is a hunk that fits at a line of the base.
+type Neighbour struct{ Hunk, Line int }
 
 // A Fix is an exact replacement whose old text occurs once.
 type Fix struct {
@@ -34,23 +51,36 @@ type Cause interface{ cause() }
 
 // NotFound is old text that is not in the file.
 type NotFound struct {
-	// Closest is nil if nothing is close.
+	// Closest is nil if no region has anything in common with it.
 	Closest *Closest
-	// Applied, if set, is where the new text is already.
-	Applied *text.Range
-	Hint    Hint
+	// Result, if set, is the one place that has the new text.
+	Result *text.Range
+	// Applied says that the lines to be removed are gone from there too.
+	Applied bool
+	// ResultIsAbsent says that the new text is not blank, and is nowhere.
+	ResultIsAbsent bool
+	// Lines is how many the old text has.
+	Lines int
+	// Words are its rare words, if nothing is close. Their offsets count in the document.
+	Words []nearmiss.Word
+	// Floor is the present line of its anchor or context, or the one that it names, or zero.
+	Floor int
+	Hint  Hint
 	// ContextOnly says that the hunk changes nothing.
 	ContextOnly bool
 }
 
-// Closest is the region that is most like an edit's old text.
+// Closest is the region that is most like an edit's old text. Its fields are those
+// of nearmiss.Report, with offsets that count in the document.
 type Closest struct {
 	Region text.Range
-	// Difference is the first one, or nil. Its At counts in the document.
-	Difference *nearmiss.Difference
-	// Causes is zero unless they account for the whole difference.
-	Causes nearmiss.Causes
-	// Rivals are the lines of the base where it fits, slips aside, if there are several.
+	Close  bool
+	// Differences are the first of them, and Total is how many there are.
+	Differences      []nearmiss.Difference
+	Total            int
+	Reindent         nearmiss.Reindent
+	Wrapping, Causes nearmiss.Causes
+	// Rivals are lines of the base.
 	Rivals []int
 }
 
@@ -72,6 +102,45 @@ type Ambiguous struct {
 	Matches []text.Range
 	// Count and Line are what the edit stated, or zero.
 	Count, Line int
+	// ByBlankLine says that the empty line after the hunk would choose the second match.
+	ByBlankLine bool
+	// StaleNumber says that its line number would choose, but is from another version.
+	StaleNumber bool
+}
+
+// Slip is an edit that matches, but whose new text would damage the file.
+type Slip struct {
+	debris.Slip
+	// At is the match, or nil if the file is written whole.
+	At *text.Range
+	// OneOfSeveral says that the edit has other matches too.
+	OneOfSeveral bool
+}
+
+// AppliedAtNumber is a hunk whose new lines are at the line that it names.
+type AppliedAtNumber struct {
+	At text.Range
+	// OldIsThere says that they start with its old lines, so it could be applied again.
+	OldIsThere bool
+}
+
+// StaleNumber is an insertion that only its number places, in another version of the file.
+type StaleNumber struct{ Start int }
+
+// HeadingDisagrees is a hunk that fits at its number, which is not under its heading.
+type HeadingDisagrees struct {
+	Heading             string
+	HeadingAt, Numbered text.Range
+	// Under are its matches under the heading.
+	Under []text.Range
+}
+
+// OutOfOrder is a hunk that matches exactly on the wrong side of the Other hunk,
+// and loosely on the right side.
+type OutOfOrder struct {
+	Exact text.Range
+	Other int
+	Loose *Closest
 }
 
 // TooFew is old text that occurs less often than the edit says.
@@ -99,6 +168,8 @@ type AnchorsOutOfOrder struct{}
 type Unplaceable struct {
 	// Start is the line that it named, which the file does not have, or zero.
 	Start int
+	// Context is where the hunk of context before it matches, if there is one.
+	Context []text.Range
 }
 
 // Misplaced is a hunk whose old lines are in the file, but not where it says.
@@ -118,6 +189,10 @@ type Collision struct {
 	With int
 	// First and Last are the present lines that both claim.
 	First, Last int
+	// Earlier and Later are where the two hunks match.
+	Earlier, Later text.Range
+	// Elsewhere is other text that is close to the later one's old lines, or nil.
+	Elsewhere *Closest
 }
 
 // FrameMiss is a frame that does not fit.
@@ -148,6 +223,11 @@ const (
 
 func (NotFound) cause()          {}
 func (Ambiguous) cause()         {}
+func (Slip) cause()              {}
+func (AppliedAtNumber) cause()   {}
+func (StaleNumber) cause()       {}
+func (HeadingDisagrees) cause()  {}
+func (OutOfOrder) cause()        {}
 func (TooFew) cause()            {}
 func (SelfOverlap) cause()       {}
 func (TooMuchGrowth) cause()     {}

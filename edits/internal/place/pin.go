@@ -9,11 +9,7 @@ import (
 // pin settles the candidates of a hunk that its line number, the end of the
 // file or its lack of old lines leaves no search for.
 func (p *hunkPlacer) pin(h *hunk) {
-	if m, ok := p.atNumber(h); ok {
-		h.pinned = []text.Range{m}
-		return
-	}
-	if !p.checkAnchors(h) {
+	if h.Start > 0 && p.pinByNumber(h) || !p.checkAnchors(h) {
 		return
 	}
 	end := p.doc.From(p.doc.Len())
@@ -21,6 +17,7 @@ func (p *hunkPlacer) pin(h *hunk) {
 	case !h.onlyAdds() && h.atEnd():
 		h.pinned = p.matchesAtEnd(h)
 	case !h.onlyAdds():
+		p.pinByHeading(h)
 	case h.atEnd() || p.doc.Empty():
 		h.pinned = []text.Range{end}
 	case len(h.Anchors) > 0:
@@ -28,8 +25,21 @@ func (p *hunkPlacer) pin(h *hunk) {
 		h.pinned = []text.Range{end}
 		p.out.note(Note{Kind: Appended, Hunk: h.number})
 	default:
-		p.miss(h, Miss{Cause: Unplaceable{Start: h.Start}})
+		p.miss(h, Miss{Cause: Unplaceable{Start: h.Start, Context: p.contextEnd(h)}})
 	}
+}
+
+// contextEnd returns the first place of the hunk of context just before h, if any.
+func (l *locator) contextEnd(h *hunk) []text.Range {
+	if len(h.after) == 0 {
+		return nil
+	}
+	last := *h.after[len(h.after)-1]
+	last.after = h.after[:len(h.after)-1]
+	if m, ok := l.firstMatch(&last, l.doc.From(0)); ok && !last.hasLandmarks() {
+		return []text.Range{m}
+	}
+	return l.candidates(&last, l.doc.From(0), 1)
 }
 
 // atNumber returns the hunk's old lines, if they are at the line that it names.

@@ -48,8 +48,10 @@ type Note struct {
 	Hunk int
 	// Line is where the edit went.
 	Line int
-	// Named is the line that it named, for Moved.
+	// Named is the line that it named, for Moved, or its other match, for FirstInBlock.
 	Named int
+	// Within is the line that heads the block where it went, for BeyondAnchor.
+	Within string
 	// Causes are what was corrected, for Corrected.
 	Causes nearmiss.Causes
 }
@@ -59,11 +61,13 @@ type NoteKind int
 
 // The kinds of note.
 const (
-	TookFirst NoteKind = iota // it fits several places, and the host takes the first
-	Appended                  // it has no old lines, and the host appends such a hunk
-	Moved                     // its one match is not at the line that it named
-	Corrected                 // the host accepted its fix
-	Repeats                   // it inserts the lines that are next to it already
+	TookFirst    NoteKind = iota // it fits several places, and the host takes the first
+	Appended                     // it has no old lines, and the host appends such a hunk
+	Moved                        // its one match is not at the line that it named
+	Corrected                    // the host accepted its fix
+	Repeats                      // it inserts the lines that are next to it already
+	BeyondAnchor                 // its match is past the end of its anchor's block
+	FirstInBlock                 // its anchor's block has another match
 )
 
 func (o *Outcome) note(n Note) {

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/patchkit/patchkit/internal/align"
+	"github.com/patchkit/patchkit/internal/outline"
 	"github.com/patchkit/patchkit/internal/rope"
 	"github.com/patchkit/patchkit/internal/text"
 )
@@ -28,12 +29,9 @@ func repeatsNeighbour(d *text.Document, s rope.Splice) bool {
 	}
 	head, tail := align.Common(d.Slice(s.From, s.To), s.Text)
 	added, pos := s.Text[head:len(s.Text)-tail], s.From+head
-	if len(added) != size || !strings.Contains(added, "\n") || isFiller(added) {
+	if len(added) != size || !strings.Contains(added, "\n") || outline.IsFiller(added) {
 		return false
 	}
 	sameBelow := pos+size <= d.Len() && d.Slice(pos, pos+size) == added
 	return sameBelow || pos >= size && d.Slice(pos-size, pos) == added
 }
-
-// isFiller reports whether s is only blank lines and brackets, which often repeat.
-func isFiller(s string) bool { return strings.TrimLeft(s, " \t\r\n()[]{};,") == "" }

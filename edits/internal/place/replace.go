@@ -7,6 +7,7 @@ type Replace struct {
 	Old, New        string
 	Count, Line     int
 	All, WholeLines bool
+	Check           Check
 }
 
 // Replace places a replacement.
@@ -32,7 +33,7 @@ func (m *Matcher) replaceOne(d *text.Document, e Replace, r reading) (out Outcom
 		matches = d.FindUpTo(room[:0], r.old, d.From(0), len(room))
 		switch {
 		case len(matches) == 0:
-			return m.fixOrMiss(d, absent{reading: r, line: d.PresentLine(e.Line)})
+			return m.fixOrMiss(d, absent{reading: r, line: d.PresentLine(e.Line)}, e.Check)
 		case len(matches) > 1 && !m.FirstMatch:
 			return missed(m.ambiguous(d, d.FindUpTo(nil, r.old, d.From(0), MaxCandidates+1), e))
 		case len(matches) > 1:
@@ -40,6 +41,9 @@ func (m *Matcher) replaceOne(d *text.Document, e Replace, r reading) (out Outcom
 		case e.Line > 0:
 			out.note(Note{Kind: Moved, Named: e.Line, Line: d.Number(matches[0].Start)})
 		}
+	}
+	if miss, slipped := e.Check.slip(d, &r, matches[0]); slipped {
+		return missed(miss)
 	}
 	m.splices = r.appendSplices(m.splices[:0], d, matches[0])
 	out.Action = text.Action{Splices: m.splices, Literal: r.old.Literal}
@@ -79,9 +83,12 @@ func (m *Matcher) ambiguous(d *text.Document, matches []text.Range, e Replace) M
 }
 
 // fixOrMiss ends a Replace whose old text is not there.
-func (m *Matcher) fixOrMiss(d *text.Document, a absent) (out Outcome) {
+func (m *Matcher) fixOrMiss(d *text.Document, a absent, check Check) (out Outcome) {
 	miss, accepted := m.notFound(d, a)
 	if accepted == nil {
+		return missed(miss)
+	}
+	if miss, slipped := check.slip(d, &accepted.reading, accepted.at); slipped {
 		return missed(miss)
 	}
 	out.note(accepted.note(d, 0))

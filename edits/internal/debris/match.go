@@ -1,0 +1,140 @@
+package debris
+
+import (
+	"strings"
+
+	"github.com/patchkit/patchkit/internal/outline"
+)
+
+// maxBeside is the most bytes of a line that are read on either side of a match.
+const maxBeside = 256
+
+// before returns the text from the start of the match's line up to the match.
+func (e Edit) before() string {
+	if e.Doc.StartsLine(e.At.Start) {
+		return ""
+	}
+	s := e.Doc.Shown(max(e.At.Start-maxBeside, 0), e.At.Start)
+	return s[strings.LastIndexByte(s, '\n')+1:]
+}
+
+// after returns the text from the match to the end of that line.
+func (e Edit) after() string {
+	s, _, _ := strings.Cut(e.Doc.Shown(e.At.End, min(e.At.End+maxBeside, e.Doc.Len())), "\n")
+	return s
+}
+
+// joinsLines finds an edit that takes away a newline at its edge, so that a line
+// which it does not mention runs into another.
+func (e Edit) joinsLines() *Slip {
+	dropsLast := strings.HasSuffix(e.Old, "\n") && !strings.HasSuffix(strings.TrimRight(e.New, " \t"), "\n")
+	dropsFirst := strings.HasPrefix(e.Old, "\n") && !strings.HasPrefix(strings.TrimLeft(e.New, " \t"), "\n")
+	if !dropsLast && !dropsFirst || e.onlyJoins() {
+		return nil
+	}
+	before, after := e.before(), e.after()
+	firstNew, _, _ := strings.Cut(e.New+after, "\n")
+	switch {
+	case dropsLast && !blank(after) && before+e.New != "":
+		slip := &Slip{Kind: JoinsLines, Sample: after, Fix: new(e.New + "\n")}
+		if dropsFirst || blank(before+e.New) {
+			slip.Fix = nil // one more newline would not be the whole cure
+		}
+		return slip
+	case dropsFirst && !blank(before) && !blank(firstNew):
+		return &Slip{Kind: JoinsLines, Sample: before, Fix: new("\n" + e.New)}
+	}
+	return nil
+}
+
+// onlyJoins reports whether the edit does nothing but put a separator, or nothing,
+// in the place of a newline. Joining lines is then all that it can be for.
+func (e Edit) onlyJoins() bool {
+	const separators = " \t\n,;\\"
+	return strings.Trim(e.Old, separators) == strings.Trim(e.New, separators)
+}
+
+// repeated finds an edit that adds text to a line, where the line has just that
+// text already: the edit was sent before.
+func (e Edit) repeated() *Slip {
+	if len(e.New) <= len(e.Old) || len(e.New)-len(e.Old) > maxBeside {
+		return nil
+	}
+	for from := 0; ; from++ {
+		i := strings.Index(e.New[from:], e.Old)
+		if i < 0 {
+			return nil
+		}
+		from += i
+		prefix, suffix := e.New[:from], e.New[from+len(e.Old):]
+		// More brackets or more indentation are often meant.
+		mayRepeat := strings.Trim(prefix+suffix, " \t()[]{}") == ""
+		if !mayRepeat && strings.HasSuffix(e.before(), prefix) && strings.HasPrefix(e.after(), suffix) {
+			return &Slip{Kind: Repeated}
+		}
+	}
+}
+
+// shallow finds one old line that matches inside its indentation, with new lines
+// that are written as if the line had only the indentation that was sent.
+func (e Edit) shallow() *Slip {
+	first, rest, _ := strings.Cut(e.New, "\n")
+	if blank(rest) || blank(first) || strings.Contains(strings.TrimSpace(e.Old), "\n") {
+		return nil
+	}
+	missing, sent := e.before(), outline.Indent(e.Old)
+	if missing == "" || !blank(missing) || outline.Indent(first) != sent || outline.OpensString(first) {
+		return nil
+	}
+	second, afterBlank := firstText(rest)
+	// A blank line and then no indentation is how a new function starts.
+	if outline.Closes(second) || afterBlank && sent == "" {
+		return nil
+	}
+	depth, realDepth := len(outline.Indent(second)), len(missing+sent)
+	asIfShort := depth == len(sent) || outline.Opens(first) && len(sent) < depth && depth < realDepth
+	if !asIfShort && !e.closesAsIfShort(rest) {
+		return nil
+	}
+	slip := &Slip{Kind: Shallow, Sample: second}
+	if !anyLine(rest, outline.OpensString) {
+		slip.Fix = new(first + "\n" + indented(rest, missing))
+	}
+	return slip
+}
+
+// closesAsIfShort reports whether the new text opens a block, indents its body
+// no further than the line really is, and closes it at the depth that was sent.
+func (e Edit) closesAsIfShort(rest string) bool {
+	first, _, _ := strings.Cut(e.New, "\n")
+	body, _ := firstText(rest)
+	opensNewBlock := outline.Opens(first) && !outline.Opens(e.Old)
+	if !opensNewBlock || len(outline.Indent(body)) > len(e.before()+outline.Indent(e.Old)) {
+		return false
+	}
+	return strings.HasSuffix(strings.TrimSpace(first), ":") || anyLine(rest, func(line string) bool {
+		return outline.Closes(line) && outline.Indent(line) == outline.Indent(e.Old)
+	})
+}
+
+// firstText returns the first line that is not blank, and whether one that is comes before it.
+func firstText(lines string) (line string, afterBlank bool) {
+	for line := range strings.SplitSeq(lines, "\n") {
+		if !blank(line) {
+			return line, afterBlank
+		}
+		afterBlank = true
+	}
+	return "", afterBlank
+}
+
+func indented(lines, indent string) string {
+	var b strings.Builder
+	for line := range strings.Lines(lines) {
+		if !blank(line) {
+			b.WriteString(indent)
+		}
+		b.WriteString(line)
+	}
+	return b.String()
+}

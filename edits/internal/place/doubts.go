@@ -1,0 +1,129 @@
+package place
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/patchkit/patchkit/internal/outline"
+	"github.com/patchkit/patchkit/internal/text"
+)
+
+// This file looks for evidence against the places that hunks were given.
+
+// checkOrder refuses a hunk that is out of order with its neighbour, if it would
+// be in order but for a slip. A model writes hunks from top to bottom far more
+// often than it copies every space.
+func (p *hunkPlacer) checkOrder(hunks []*hunk) {
+	floor := 0 // where the hunk before the pair ends
+	for i := 1; i < len(hunks); i++ {
+		upper, lower := hunks[i-1], hunks[i]
+		if lower.at.End <= upper.at.Start && !upper.missed && !lower.missed {
+			if !p.refuseIfLoose(lower, upper, p.doc.From(upper.at.Start)) {
+				p.refuseIfLoose(upper, lower, text.Range{Start: floor, End: lower.at.End})
+			}
+		}
+		floor = upper.at.End
+	}
+}
+
+// refuseIfLoose refuses h if it fits loosely within a range, where it would be in
+// order with other.
+func (p *hunkPlacer) refuseIfLoose(h, other *hunk, within text.Range) bool {
+	if h.pinned != nil || h.onlyAdds() || within.Start >= within.End {
+		return false
+	}
+	a := p.absent(h)
+	a.floor, a.skip = p.doc.Line(within.Start), h.at
+	miss := Miss{Candidates: []int{p.doc.Number(h.at.Start)}}
+	cause := OutOfOrder{Exact: h.at, Other: other.number}
+	if v := p.matcher.Budget.view(p.doc, a.misses); v != nil {
+		report := v.Loose(v.edit(a))
+		cause.Loose = v.closest(report)
+		if report.Fix != nil && a.mayBeFixed(NotFound{Closest: cause.Loose}) {
+			miss.Fix = v.correction(report).standalone(p.doc)
+		}
+	} else {
+		findTrimmed(p.doc, h.old.Text, within, func(m text.Range) bool {
+			if m != h.at {
+				cause.Loose = &Closest{Region: m}
+			}
+			return cause.Loose == nil
+		})
+	}
+	if cause.Loose == nil || cause.Loose.Region.End > within.End || !p.allows(h, cause.Loose.Region) {
+		return false
+	}
+	miss.Cause, miss.Line = cause, p.doc.Number(cause.Loose.Region.Start)
+	p.miss(h, miss)
+	return true
+}
+
+// checkBlanksAfter refuses a hunk that would go elsewhere if the empty lines after
+// it were its context. Only a hunk that takes the first match after an anchor
+// can: any other has one match, with them or without.
+func (p *hunkPlacer) checkBlanksAfter(h *hunk, within text.Range) {
+	if h.BlanksAfter <= 0 || h.pinned != nil || !h.hasLandmarks() || h.onlyAdds() {
+		return
+	}
+	longer := *h
+	longer.old.Text += strings.Repeat("\n", min(h.BlanksAfter, maxBlanksAfter))
+	for ; len(longer.old.Text) > len(h.old.Text); longer.old.Text = longer.old.Text[:len(longer.old.Text)-1] {
+		other := p.candidates(&longer, within, 1)
+		if len(other) > 0 && other[0].Start != h.at.Start {
+			matches := []text.Range{h.at, {Start: other[0].Start, End: other[0].Start + size(h.at)}}
+			p.miss(h, Miss{Cause: Ambiguous{Matches: matches, ByBlankLine: true}, Candidates: Numbers(p.doc, matches)})
+			return
+		}
+	}
+}
+
+// maxBlanksAfter is the most empty lines after a hunk that are tried as its context.
+const maxBlanksAfter = 3
+
+// noteAnchor notes a hunk that is beyond its anchor's block, or that fits twice in it.
+func (p *hunkPlacer) noteAnchor(h *hunk) {
+	if len(h.Anchors) == 0 || h.pinned != nil || h.onlyAdds() || len(p.out.Notes) > MaxNotes {
+		return
+	}
+	anchor, ok := lastStartingBefore(p.anchorLines(h.Anchors[len(h.Anchors)-1]), h.at.Start+1)
+	if !ok {
+		return
+	}
+	d, block := p.doc, p.block(anchor)
+	if h.at.Start > anchor.End && !block.Reaches(h.firstChange(d)) {
+		note := Note{Kind: BeyondAnchor, Hunk: h.number, Line: d.Number(h.at.Start)}
+		if enclosing := outline.Enclosing(d, h.firstChange(d)); len(enclosing) > 0 {
+			note.Within = d.LineText(enclosing[len(enclosing)-1], 200)
+		}
+		p.out.note(note)
+		return
+	}
+	next, found := d.First(h.old, d.From(h.at.End))
+	if found && block.Reaches(next.Start) && !p.isTaken(next) {
+		p.out.note(Note{Kind: FirstInBlock, Hunk: h.number, Line: d.Number(h.at.Start), Named: d.Number(next.Start)})
+	}
+}
+
+// firstChange returns where the first line that the hunk changes starts, or for
+// an insertion, the line before.
+func (h *hunk) firstChange(d *text.Document) int {
+	run := h.Changed[0]
+	lines := strings.Count(h.Old[:run.OldStart], "\n")
+	if run.OldStart == run.OldEnd {
+		lines = max(lines-1, 0)
+	}
+	pos, _ := d.LineStart(d.Line(h.at.Start) + lines)
+	return pos
+}
+
+// isTaken reports whether a hunk has been placed at m.
+func (p *hunkPlacer) isTaken(m text.Range) bool {
+	if p.taken == nil {
+		for _, h := range p.changing {
+			p.taken = append(p.taken, h.at.Start)
+		}
+		slices.Sort(p.taken)
+	}
+	_, taken := slices.BinarySearch(p.taken, m.Start)
+	return taken
+}

@@ -1,0 +1,170 @@
+package place
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/patchkit/patchkit/internal/align"
+	"github.com/patchkit/patchkit/internal/outline"
+	"github.com/patchkit/patchkit/internal/text"
+)
+
+// This file weighs a hunk's line number against the other evidence that a diff has.
+
+// pinByNumber settles a hunk whose old lines are at the line that it names, or
+// refuses it. It reports false if the hunk must be looked for.
+func (p *hunkPlacer) pinByNumber(h *hunk) bool {
+	at, there := p.atNumber(h)
+	result, applied := p.appliedAtNumber(h, there)
+	switch {
+	case applied && !p.base.matches():
+		p.miss(h, Miss{Cause: AppliedAtNumber{At: result, OldIsThere: there}, Line: p.doc.Number(result.Start)})
+		return true
+	case !there:
+		return false
+	}
+	if h.Heading != "" || p.base.given() {
+		if contested := p.contestNumber(h, at); contested {
+			return h.missed
+		}
+	}
+	h.pinned = []text.Range{at}
+	return true
+}
+
+// appliedAtNumber returns where the hunk's new lines are, if that is at its line.
+// The hunks before it may have been applied too, and have moved that line.
+func (p *hunkPlacer) appliedAtNumber(h *hunk, oldIsThere bool) (text.Range, bool) {
+	if h.Start <= 0 || h.NewNoEOL != h.OldNoEOL || blank(h.new) {
+		return text.Range{}, false
+	}
+	// If the old lines are there too, the hunk adds lines that are next to it
+	// already. That may be meant, so it counts as a slip.
+	if oldIsThere && (!p.check.On || !h.addsText()) {
+		return text.Range{}, false
+	}
+	result := text.Pattern{Text: h.new, Literal: h.old.Literal}
+	for _, line := range []int{h.Start, h.Start + h.linesAddedBefore} {
+		if pos, ok := p.doc.TextStart(line); ok && (line == h.Start || !oldIsThere) {
+			if at, ok := p.doc.MatchAt(result, pos); ok {
+				return at, true
+			}
+		}
+	}
+	return text.Range{}, false
+}
+
+// addsText reports whether the hunk adds more than blank lines and brackets below its old lines.
+func (h *hunk) addsText() bool {
+	return len(h.new) > len(h.old.Text) && !outline.IsFiller(h.new[len(h.old.Text):])
+}
+
+// contestNumber reports whether the heading or the blob id speaks against a place
+// that only the number chooses. It refuses the hunk unless the order of the hunks
+// may yet choose.
+func (p *hunkPlacer) contestNumber(h *hunk, at text.Range) bool {
+	if p.doc.Empty() || h.atEnd() {
+		return false
+	}
+	if !h.onlyAdds() && len(p.doc.FindUpTo(nil, h.old, p.doc.From(0), 2)) < 2 {
+		return false
+	}
+	if p.base.given() {
+		h.numberIsStale = !p.base.matches()
+		if h.numberIsStale && h.onlyAdds() {
+			p.miss(h, Miss{Cause: StaleNumber{Start: h.Start}})
+		}
+		return h.numberIsStale
+	}
+	headings := p.anchorLines(h.Heading)
+	if len(headings) == 0 || p.isUnder(headings, at) {
+		return false
+	}
+	others := p.underHeading(h)
+	// Git names the last function above a hunk even if that has ended, so a heading
+	// above contradicts the number only if the hunk fits there too.
+	if len(others) == 0 && (!h.onlyAdds() || headings[0].Start < at.Start) {
+		return false
+	}
+	cause := HeadingDisagrees{Heading: h.Heading, HeadingAt: headings[0], Numbered: at, Under: others}
+	candidates := Numbers(p.doc, append([]text.Range{at}, others...))
+	slices.Sort(candidates)
+	p.miss(h, Miss{Cause: cause, Candidates: candidates})
+	return true
+}
+
+// pinByHeading settles a hunk whose number misses, if just one of its matches is
+// under its heading.
+func (p *hunkPlacer) pinByHeading(h *hunk) {
+	if h.Heading == "" || h.hasLandmarks() || len(p.doc.FindUpTo(nil, h.old, p.doc.From(0), 2)) < 2 {
+		return
+	}
+	if under := p.underHeading(h); len(under) == 1 {
+		h.pinned, h.byHeading = under, true
+	}
+}
+
+// underHeading returns the first few matches of a hunk that are under its heading.
+func (l *locator) underHeading(h *hunk) (matches []text.Range) {
+	const most = 10
+	headings := l.anchorLines(h.Heading)
+	if len(headings) == 0 || h.onlyAdds() {
+		return nil
+	}
+	last := headings[len(headings)-1]
+	l.doc.Find(h.old, l.doc.From(max(headings[0].Start-2*len(h.old.Text), 0)), func(m text.Range) bool {
+		if l.isUnder(headings, m) {
+			matches = append(matches, m)
+			return len(matches) < most
+		}
+		return m.Start < last.Start
+	})
+	return matches
+}
+
+// isUnder reports whether a match has one of the lines in it, starts in the block
+// of one, or starts just where that ends.
+func (l *locator) isUnder(lines []text.Range, m text.Range) bool {
+	line, ok := lastStartingBefore(lines, max(m.End, m.Start+1))
+	return ok && (line.End >= m.Start || l.block(line).Reaches(m.Start-1))
+}
+
+func lastStartingBefore(lines []text.Range, pos int) (text.Range, bool) {
+	i, _ := slices.BinarySearchFunc(lines, pos, func(line text.Range, pos int) int { return line.Start - pos })
+	if i == 0 {
+		return text.Range{}, false
+	}
+	return lines[i-1], true
+}
+
+func (l *locator) block(line text.Range) *outline.Block {
+	if l.blocks == nil {
+		l.blocks = make(map[int]*outline.Block)
+	}
+	if l.blocks[line.Start] == nil {
+		l.blocks[line.Start] = outline.BlockOf(l.doc, line)
+	}
+	return l.blocks[line.Start]
+}
+
+// lineGrowth returns how many more lines the hunk leaves than it finds.
+func (h *hunk) lineGrowth() int { return align.CountLines(h.New) - align.CountLines(h.Old) }
+
+// A baseID is the git blob id that a diff gives for its old file, or its first digits.
+type baseID struct {
+	id    string
+	doc   *text.Document
+	equal *bool // nil until it has mattered, since it costs a hash of the file
+}
+
+func (b *baseID) given() bool { return strings.Trim(b.id, "0") != "" }
+
+// matches reports whether the id is given, and is the document's.
+func (b *baseID) matches() bool {
+	if b.equal == nil {
+		b.equal = new(b.given() && b.doc.HasBlobID(b.id))
+	}
+	return *b.equal
+}
+
+func blank(s string) bool { return strings.TrimSpace(s) == "" }
