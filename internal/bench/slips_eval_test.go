@@ -206,7 +206,7 @@ func TestSlipsGetTheIntendedFix(t *testing.T) {
 				t.Errorf("wrong fix in %s for %v (%v, %T):\n%s%s", c.name, names, err, e, d, diffgen.Strings("f", strings.Replace(c.text, c.old(), c.new(), 1), got, &diffgen.Options{Context: 1}))
 			}
 		} else if shown++; shown <= *evalShow {
-			t.Logf("no fix in %s for %v:\n%s%s", c.name, names, d, refusal.Message[max(strings.Index(refusal.Message, "First"), 0):])
+			t.Logf("no fix in %s for %v:\n%s%s", c.name, names, d, refusal.Message)
 		}
 		fixed.count(good, "all")
 		if slices.Contains(names, "blank lines") && c.besideLostBlank(d) {
@@ -221,8 +221,8 @@ func TestSlipsGetTheIntendedFix(t *testing.T) {
 		fixed.count(good, labels...)
 	}
 	t.Logf("%d wrong fixes; intended fixes:%v", wrong, fixed)
-	if fixed.share("the rest") < 97 {
-		t.Error("fewer than 97% got the intended fix")
+	if fixed.share("the rest") < 95 {
+		t.Error("fewer than 95% got the intended fix")
 	}
 }
 

@@ -76,7 +76,27 @@ func (m *merger) mayBeIndentedRight(i, j, k, l int) bool {
 		return false // the edit changes the line above, so the file says nothing
 	}
 	replaces := j > i
-	return suits(added, above.has, below.has, replaces) && !suits(added, above.sent, below.sent, replaces)
+	if m.indenter.foreign(indentOf(added)) || suits(added, above.sent, below.sent, replaces) {
+		return false
+	}
+	return suits(added, above.has, below.has, replaces) && staysAtItsDepth(m.wanted[k+first:l])
+}
+
+// staysAtItsDepth reports whether some lines, of which the first is not blank, can
+// stand among that line's siblings: they close what they open, and no more.
+func staysAtItsDepth(lines []string) bool {
+	depth, open := len(indentOf(lines[0])), 0
+	last := lines[0]
+	for _, line := range lines {
+		if blank(line) {
+			continue
+		}
+		if len(indentOf(line)) < depth {
+			return false
+		}
+		last, open = line, open+strings.Count(line, "{")-strings.Count(line, "}")
+	}
+	return open == 0 && !strings.HasSuffix(last, ":")
 }
 
 // sameShape reports whether two lines lead one to expect the same indentation below them.
