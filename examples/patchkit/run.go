@@ -75,6 +75,7 @@ func (c *command) open() error {
 		o.Edits.CheckNewText = true
 	}
 	o.NoDiff = !c.json
+	c.patch.JoinLines = true
 	approve := c.approve
 	if c.verb.name == "mcp" {
 		// In MCP it is the client that asks its user before a call.
