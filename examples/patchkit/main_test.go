@@ -230,11 +230,13 @@ func TestFlags(t *testing.T) {
 func TestChecks(t *testing.T) {
 	for _, verb := range []string{"diff", "apply", "stream"} {
 		t.Run(verb, func(t *testing.T) {
-			files := tree{"f.py": "x = (1)\n"}
+			files := tree{"f.py": "x = (1)\n", "env": "A=1\nB=2\n"}
 			s := newSession(t, files)
-			broken := replace("f.py", "(1)", "(1")
+			broken, joined := replace("f.py", "(1)", "(1"), replace("env", "A=1\n", "A=3")
 			s.run(1, broken, verb, "--yes", "--strict-syntax")
+			s.run(1, joined, verb, "--yes")
 			s.holds(files)
+			s.run(0, joined, verb, "--yes", "--no-check")
 			s.run(0, broken, verb, "--yes", "--json")
 			if notes := s.result().Notes; len(notes) != 1 || !strings.Contains(notes[0], "f.py") {
 				t.Errorf("notes: %q", notes)
@@ -358,7 +360,7 @@ func TestNothingRawReachesATerminal(t *testing.T) {
 	}
 	s := newSession(t, tree{evil: evil + "a\n"})
 	s.onTerminal, s.keys = true, strings.NewReader("h\ny\ny\n")
-	good, missed := replace(evil, "a", "b", "new"+evil, "", evil), replace(evil, evil+"c", "b")
+	good, missed := replace(evil, "a", "b", "new", "", evil), replace(evil, evil+"c", "b")
 	for _, c := range []struct {
 		code  int
 		input string
@@ -368,6 +370,7 @@ func TestNothingRawReachesATerminal(t *testing.T) {
 		{0, good, []string{"diff", "--json"}},
 		{1, missed, []string{"diff"}},
 		{1, missed, []string{"stream"}},
+		{1, replace("new"+evil, "", "a"), []string{"diff"}},
 		{1, good, []string{"apply", "--yes", "--", "cat", evil, "missing" + evil}},
 		{0, good, []string{"apply", "--session", evil, "--", "cat", evil}},
 		{0, "", []string{"undo", "--session", evil}},

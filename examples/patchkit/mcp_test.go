@@ -98,6 +98,18 @@ func TestMCPTakesTheGuardsFlags(t *testing.T) {
 	s.holds(files)
 }
 
+func TestMCPChecksNewText(t *testing.T) {
+	joined, confirm := edit("env", "A=1\n", "A=3"), arguments{"changes": []arguments{{"number": 1, "action": "confirm"}}}
+	s := newSession(t, tree{"env": "A=1\nB=2\n"})
+	c := s.serve("--no-confirm")
+	c.refused("edit", joined, "[1] ")
+	c.refused("amend", confirm, "")
+	c = s.serve()
+	c.refused("edit", joined, "confirm")
+	c.lands("amend", confirm, "env")
+	s.holds(tree{"env": "A=3B=2\n"})
+}
+
 // The SDK's own limit on a message is 16 MiB, past which it hangs up.
 func TestMCPTakesALargeCall(t *testing.T) {
 	content := strings.Repeat(strings.Repeat("x", 1023)+"\n", 17<<10)
