@@ -284,7 +284,7 @@ func (s *Store) Retract(journal record.Header) error {
 		if err != nil {
 			continue // A damaged entry must not stop the recovery.
 		}
-		if found, err := e.Record.Retract(journal.Token); found {
+		if found, err := e.Retract(journal.Token); found {
 			return err
 		}
 	}
