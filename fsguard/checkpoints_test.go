@@ -290,6 +290,20 @@ func TestRewindOfATransactionThatAPersonInterrupted(t *testing.T) {
 	})
 }
 
+func TestRewindOfATransactionThatMovesAFileOnAndOn(t *testing.T) {
+	p := inMemory(t, files{"f": words("1 2 3"), "other": "o"})
+	r := p.session("")
+	tx := p.begin(r)
+	p.write(tx, move("f", words("1 2 3"), "g", words("a 2 3")))
+	p.with(files{"g": words("a mine 3")})
+	p.write(tx, move("g", words("a mine 3"), "h", words("a mine 3")), move("other", "o", "f", "o"))
+	_, err := tx.Commit(p.Context())
+	p.must(err)
+	p.with(files{"h": words("a mine also"), "f": "mine too"})
+	p.must(p.rewind(r, "1"))
+	p.wantTree(files{"f": words("1 mine also"), "other": "mine too"})
+}
+
 func TestRewindPastWhatIsKept(t *testing.T) {
 	onBoth(t, files{"f": "0"}, func(p place) {
 		r := p.open(Options{History: &History{MaxCount: 3}})

@@ -142,7 +142,7 @@ func (p *replay) merge(s history.Step, source, target *replayed) error {
 	if err != nil {
 		return err
 	}
-	if s.To.Written {
+	if s.To.Written() {
 		// Unlike a backup's mode, a record's is no proof that the file had such rights.
 		to.Mode &^= tree.Special &^ source.now.Mode
 	}
@@ -222,7 +222,7 @@ func (p *replay) load(v history.Version, known tree.File) (tree.File, error) {
 func conflict(clash *threeway.Clash, s history.Step) *edits.Refusal {
 	base := "As it was after commit " + s.From.Entry.ID.String()
 	switch {
-	case !s.From.Written:
+	case !s.From.Written():
 		base = "As it was before commit " + s.From.Entry.ID.String()
 	case s.From.Entry.Kind != record.Commit:
 		base = "As the undo or rewind left it"

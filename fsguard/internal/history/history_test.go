@@ -188,7 +188,7 @@ func TestABatchThatWasRolledBack(t *testing.T) {
 	stored := func() []string {
 		e, err := f.Get(e.ID)
 		f.must(err)
-		return f.describe(e.Steps())
+		return f.describe(Route{Forward: []*Entry{e}}.Steps())
 	}
 	next("A", "two", "never landed")
 	next("B", "two", "two and more")

@@ -1,25 +1,30 @@
 package history
 
 import (
+	"cmp"
 	"errors"
+	"maps"
 	"slices"
 
 	"github.com/patchkit/patchkit/fsguard/internal/record"
 	"github.com/patchkit/patchkit/fsguard/internal/tree"
 )
 
-// A Version is a file as an entry found it or left it.
+// A Version is a file as an entry found it, or as one of its writes left it.
 type Version struct {
 	Entry *Entry
 	File  *record.File
-	// Written tells the version that the entry left from the one that it found.
-	Written bool
+	// Writes counts the file's revisions up to this version.
+	Writes int
 }
+
+// Written tells a version that the entry wrote from one that it found.
+func (v Version) Written() bool { return v.Writes > 0 }
 
 // State identifies the version.
 func (v Version) State() record.State {
-	if v.Written {
-		return v.File.After
+	if v.Written() {
+		return v.File.Revisions[v.Writes-1].State
 	}
 	return v.File.Before
 }
@@ -27,10 +32,10 @@ func (v Version) State() record.State {
 // Has reports whether a file in that state has the version's content. After a
 // crash, a file may be as the last write but one of a transaction left it.
 func (v Version) Has(s record.State) bool {
-	if v.Written {
+	if v.Writes == len(v.File.Revisions) {
 		return v.File.Wrote(s)
 	}
-	return s.SameContent(v.File.Before)
+	return s.SameContent(v.State())
 }
 
 // A Step is one change to one file. The paths of its versions differ in a rename.
@@ -41,33 +46,71 @@ func (s Step) renames() bool { return s.From.File.Path != s.To.File.Path }
 // Idle reports whether the step leaves the file as it found it.
 func (s Step) Idle() bool { return !s.renames() && s.From.State() == s.To.State() }
 
-// Steps returns what the entry did, in order. A file has several steps if someone
-// else changed it between two writes of a transaction.
-func (e *Entry) Steps() []Step {
-	var first, later []Step
-	vacated := map[string]Version{}
+// Steps returns what the entry did, in order.
+func (e *Entry) Steps() (steps []Step) {
+	hasDeltas := e.HasDeltas()
+	batches := map[int][]pathWrite{}
 	for _, f := range e.Files {
-		var steps []Step
-		for part := f; part != nil; part = part.Earlier {
-			steps = append(steps, Step{Version{e, part, false}, Version{e, part, true}})
+		for _, w := range e.writesTo(f, hasDeltas) {
+			batches[w.batch] = append(batches[w.batch], w)
 		}
-		slices.Reverse(steps)
-		first, later = append(first, steps[0]), append(later, steps[1:]...)
-		if steps[0].From.State().Exists() && !steps[0].To.State().Exists() {
-			vacated[f.Path] = steps[0].From
+	}
+	for _, batch := range slices.Sorted(maps.Keys(batches)) {
+		steps = append(steps, pairRenames(batches[batch])...)
+	}
+	return steps
+}
+
+// A pathWrite is a step that stays at one path. A rename is two.
+type pathWrite struct {
+	Step
+	batch int
+	// oldOrigin and newOrigin are the paths that the files before and after it had first.
+	oldOrigin, newOrigin string
+}
+
+// writesTo returns the writes to f's path, in order.
+func (e *Entry) writesTo(f *record.File, hasDeltas bool) (writes []pathWrite) {
+	var parts []*record.File
+	for part := f; part != nil; part = part.Earlier {
+		parts = append(parts, part)
+	}
+	slices.Reverse(parts)
+	origin := f.Path
+	for n, part := range parts {
+		// The first release kept no content between two writes, so they count as one.
+		if !hasDeltas {
+			step := Step{Version{e, part, 0}, Version{e, part, len(part.Revisions)}}
+			writes = append(writes, pathWrite{step, n, f.Path, part.From})
+			continue
+		}
+		for i, v := range part.Revisions {
+			writes = append(writes, pathWrite{Step{Version{e, part, i}, Version{e, part, i + 1}}, v.Batch, origin, v.From})
+			origin = cmp.Or(v.From, f.Path)
+		}
+	}
+	return writes
+}
+
+// pairRenames returns the steps of one batch, with one for the two writes of a rename.
+func pairRenames(writes []pathWrite) (steps []Step) {
+	vacated := map[string]Version{}
+	for _, w := range writes {
+		if w.From.State().Exists() && !w.To.State().Exists() {
+			vacated[w.oldOrigin] = w.From
 		}
 	}
 	moved := map[string]bool{}
-	for i, s := range first {
-		f := s.To.File
-		source, sourceLeft := vacated[f.From]
-		creates := !f.Before.Exists() && f.After.Exists()
-		if creates && sourceLeft && !moved[f.From] {
-			first[i].From, moved[f.From] = source, true
+	for _, w := range writes {
+		source, sourceLeft := vacated[w.newOrigin]
+		creates := !w.From.State().Exists() && w.To.State().Exists()
+		if creates && sourceLeft {
+			w.From, moved[source.File.Path] = source, true
+			delete(vacated, w.newOrigin)
 		}
+		steps = append(steps, w.Step)
 	}
-	first = slices.DeleteFunc(first, func(s Step) bool { return moved[s.To.File.Path] })
-	return append(first, later...)
+	return slices.DeleteFunc(steps, func(s Step) bool { return moved[s.To.File.Path] })
 }
 
 // Steps returns the changes to make along the route, in order. Changes to a file
@@ -121,11 +164,11 @@ func (l *Loader) Load(v Version) (tree.File, error) {
 	if err != nil {
 		return tree.File{}, err
 	}
-	if err := f.Verify(original); err != nil || !v.Written {
+	if err := f.Verify(original); err != nil || !v.Written() {
 		return original, err
 	}
 	written := tree.File{Info: tree.Info{Exists: true, Mode: state.Mode(), Owner: original.Owner}, Path: f.Path}
-	written.Data, err = v.Entry.Content(f, original.Data, l.Limit)
+	written.Data, err = v.Entry.Content(f, v.Writes, original.Data, l.Limit)
 	if errors.Is(err, record.ErrNoDelta) {
 		written.Data, err = l.fromBackup(state)
 	}
@@ -141,7 +184,9 @@ func (l *Loader) fromBackup(state record.State) (string, error) {
 				continue // Only an entry that is needed may fail the call.
 			}
 			for _, s := range e.Steps() {
-				l.backups[s.From.State().Sum] = s.From
+				if !s.From.Written() {
+					l.backups[s.From.State().Sum] = s.From
+				}
 			}
 		}
 	}

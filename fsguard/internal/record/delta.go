@@ -65,20 +65,35 @@ func (d *delta) fileSize() (size int64) {
 	return size
 }
 
-// A revision is the content that one batch left at a path.
-type revision struct {
-	state State
+// A Revision is what one batch left at a path.
+type Revision struct {
+	State State
+	// Batch counts from 0, and From is the path that the file had first.
+	Batch int
+	From  string
 	delta *delta
 }
 
-// Content works out what the record left at f's path, given what was there
+// HasDeltas reports whether the record holds the content of its revisions.
+func (r *Record) HasDeltas() bool {
+	for _, f := range r.Files {
+		for _, v := range f.Revisions {
+			if v.State.Exists() && v.delta == nil {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// Content works out the content after some revisions of f, given what was there
 // before. It returns [ErrNoDelta] if the record does not say.
-func (r *Record) Content(f *File, before string, limit int64) (string, error) {
+func (r *Record) Content(f *File, revisions int, before string, limit int64) (string, error) {
 	// A batch may have been recorded and then rolled back. The next one then
 	// starts from the version before the latest.
 	latest, earlier := before, before
-	for _, v := range f.versions {
-		if !v.state.Exists() {
+	for _, v := range f.Revisions[:revisions] {
+		if !v.State.Exists() {
 			earlier, latest = latest, ""
 			continue
 		}
@@ -120,7 +135,7 @@ func (r *Record) added(d *delta, limit int64) (string, error) {
 }
 
 // apply makes v from old, and reports whether that gave the recorded content.
-func (v revision) apply(old, added string) (string, bool) {
+func (v Revision) apply(old, added string) (string, bool) {
 	var b strings.Builder
 	b.Grow(len(old) + len(added))
 	done := 0
@@ -136,5 +151,5 @@ func (v revision) apply(old, added string) (string, bool) {
 	}
 	b.WriteString(old[done:])
 	made := StateOf(tree.File{Info: tree.Info{Exists: true}, Data: b.String()})
-	return b.String(), made.Sum == v.state.Sum
+	return b.String(), made.Sum == v.State.Sum
 }

@@ -30,6 +30,8 @@ type Record struct {
 	beside int64
 	// batches counts those that this process began to record.
 	batches int
+	// folded counts those that are in Files.
+	folded int
 	// last is the last line that was read, unless that is the first batch.
 	last struct {
 		token  string
@@ -50,8 +52,8 @@ type File struct {
 	Interrupted bool
 	// Earlier is what happened at the path up to that change.
 	Earlier *File
-	// versions are what each batch since Before left.
-	versions []revision
+	// Revisions are what each batch since Before left. There is at least one.
+	Revisions []Revision
 	// previous is the After of the batch before the last. It is still there if
 	// the last one was recorded and then rolled back.
 	previous *State
@@ -235,7 +237,7 @@ func (r *Record) fold(l line) {
 			f.previous = new(f.After)
 		} else {
 			if known {
-				f.Earlier, f.versions = new(*f), nil
+				f.Earlier, f.Revisions = new(*f), nil
 			}
 			f.Interrupted = f.Interrupted || known && *next.Before != f.Before
 			f.Before, f.Backup, f.previous = *next.Before, "", nil
@@ -244,8 +246,9 @@ func (r *Record) fold(l line) {
 			}
 		}
 		f.From, f.After = string(next.From), next.After
-		f.versions = append(f.versions, revision{next.After, next.Delta})
+		f.Revisions = append(f.Revisions, Revision{next.After, r.folded, f.From, next.Delta})
 	}
+	r.folded++
 	folders := Folders{}
 	for _, dir := range l.Made {
 		folders[string(dir)] = 0
