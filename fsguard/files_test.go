@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"path"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -106,23 +105,18 @@ func TestUnicodeSpellings(t *testing.T) {
 
 func TestDeepPaths(t *testing.T) {
 	deep := func(folders int) string { return strings.Repeat("d/", folders) + "f" }
-	operations := func(folders int) (n int) {
-		p := onDisk(t, files{})
+	operations := func(p place, folders int) (n int) {
 		r, _ := p.spied(withHistory(true), func(operation) error { n++; return nil })
-		if runtime.GOOS != "linux" {
-			t.Skip("this system looks at one folder at a time")
-		}
 		p.commit(r, create(deep(folders), "a"))
 		p.commit(r, edit(deep(folders), "a", "b"))
 		p.must(errors.Join(p.undo(r, ""), p.undo(r, "")))
 		p.wantTree(files{})
 		return n
 	}
-	if few, many := operations(25), operations(250); many > 11*few {
-		t.Errorf("ten times the folders took %d operations in place of %d", many, few)
-	}
-
 	onBoth(t, files{}, func(p place) {
+		if few, many := operations(p, 25), operations(p, 250); many > 11*few {
+			p.Errorf("ten times the folders took %d operations in place of %d", many, few)
+		}
 		r := p.open(Options{})
 		p.refused(p.try(r, create(deep(maxDepth+1), "a")), edits.BadPath)
 		_, err := r.Load(deep(maxDepth + 1))

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"io/fs"
 	"path"
+	"slices"
 
 	"github.com/patchkit/patchkit/edits"
 	"github.com/patchkit/patchkit/fsguard/internal/record"
@@ -41,13 +42,30 @@ func (d *draft) prepare(changes []edits.Change) (*record.Batch, error) {
 			markParents(d.vacated, c.Before.Path)
 		}
 	}
-	var refused refusals
-	for _, c := range changes {
-		if err := refused.add(d.add(c)); err != nil {
-			return nil, err
-		}
+	return d.addAll(changes)
+}
+
+// addAll works out each change in a copy of d, so that their files can be read
+// side by side, and joins the results in order.
+func (d *draft) addAll(changes []edits.Change) (*record.Batch, error) {
+	parts := make([]record.Batch, len(changes))
+	refused := make([]refusals, len(changes))
+	err := d.tree.Each(len(changes), func(i int) error {
+		own := *d
+		own.batch = record.Batch{Folders: record.Folders{}}
+		err := own.add(changes[i])
+		parts[i] = own.batch
+		return refused[i].add(err)
+	})
+	if err != nil {
+		return nil, err
 	}
-	return &d.batch, refused.err()
+	d.batch.Writes = make([]record.Write, 0, len(changes))
+	for _, part := range parts {
+		d.batch.Writes = append(d.batch.Writes, part.Writes...)
+		d.batch.Folders.Add(part.Folders)
+	}
+	return &d.batch, slices.Concat(refused...).err()
 }
 
 func markParents(set map[string]bool, name string) {

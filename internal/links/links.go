@@ -10,6 +10,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -112,7 +113,7 @@ func (w Walker) walk(dir string, parts []string) (Place, error) {
 		if err != nil {
 			return Place{}, err
 		}
-		dir, parts = from, append(first, rest...)
+		dir, parts = from, slices.Concat(first, rest)
 		followed++
 	}
 	return Place{}, ErrLoop

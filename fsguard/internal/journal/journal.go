@@ -151,11 +151,7 @@ func (j *Journal) swap(i int) error {
 		return staleIfExists(name, err)
 	}
 	// An editor takes no lock, and staging took a while: look once more.
-	info, err := t.Lstat(name)
-	if err != nil {
-		return err
-	}
-	same, err := t.Holds(tree.Spot{Info: info, Path: name}, w.Before)
+	same, err := t.StillHolds(w.Before)
 	if err != nil {
 		return err
 	}
@@ -216,9 +212,15 @@ func (j *Journal) mayBeFolder(dir string, known map[string]bool) bool {
 // any more: it has no name but the journal's, and is not open.
 func (j *Journal) Retire() {
 	_ = j.tree.Each(len(j.Files), func(i int) error {
-		name := j.Files[i].Backup
-		if name != "" && j.tree.Unshared(name) && !j.backupLost(i) {
-			j.batch.Writes[i].Retired = name
+		w, name := &j.batch.Writes[i], j.Files[i].Backup
+		if name == "" || !j.tree.Unshared(name) {
+			return nil
+		}
+		// A step, or a write in the last instant before the rename, may have changed it.
+		backup := w.Before
+		backup.Path, backup.Mode = name, backup.Mode.Perm()
+		if same, _ := j.tree.StillHolds(backup); same {
+			w.Retired = name
 		}
 		return nil
 	})

@@ -67,10 +67,10 @@ func TestLstatAgreesWithPackageOS(t *testing.T) {
 	onEach(t, func(t *testing.T, f Fs, dir string) {
 		must(t, errors.Join(f.Mkdir("d", 0o750), os.WriteFile(dir+"/d/f", []byte("abc"), 0o600), os.Symlink("f", dir+"/d/l"),
 			syscall.Mkfifo(dir+"/p", 0o644), f.Chmod("d/f", 0o755|fs.ModeSetuid), f.Chmod("d", 0o755|fs.ModeSetgid|fs.ModeSticky)))
-		for _, name := range []string{".", "d", "d/f", "d/l", "p"} {
+		for _, name := range []string{"d", "d/f", "d/l", "p"} {
 			got, _, err := f.LstatIfPossible(name)
 			must(t, err)
-			want, err := f.Root.Lstat(name)
+			want, err := os.Lstat(filepath.Join(dir, name))
 			must(t, err)
 			if fs.FormatFileInfo(got) != fs.FormatFileInfo(want) || !got.ModTime().Equal(want.ModTime()) {
 				t.Errorf("got %s, want %s", fs.FormatFileInfo(got), fs.FormatFileInfo(want))

@@ -81,6 +81,21 @@ func (t *Tree) Sum(spot Spot) (sum [sha256.Size]byte, err error) {
 // Holds reports whether spot has f's type and content, or like f has no file.
 func (t *Tree) Holds(spot Spot, f File) (bool, error) { return t.compare(spot, f, nil) }
 
+// StillHolds is [Tree.Holds] at the path of f, a file that was read earlier.
+func (t *Tree) StillHolds(f File) (bool, error) {
+	// Mostly the very same file is there, and then opening it is look enough.
+	if f.Mode.IsRegular() && t.followsNoLinks() {
+		if same, err := t.Holds(Spot{Info: f.Info, Path: f.Path}, f); same && err == nil {
+			return true, nil
+		}
+	}
+	info, err := t.Lstat(f.Path)
+	if err != nil {
+		return false, err
+	}
+	return t.Holds(Spot{Info: info, Path: f.Path}, f)
+}
+
 // Confirm is [Tree.Holds] that also returns the file as [Tree.ReadWithAttrs] would, sharing f's content.
 func (t *Tree) Confirm(spot Spot, f File) (found File, same bool, err error) {
 	found = File{Info: spot.Info, Path: spot.Path, Data: f.Data}

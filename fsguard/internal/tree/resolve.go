@@ -63,12 +63,15 @@ func (t *Tree) RememberingFolders() *Tree {
 // folders are no links and that it is spelled as stored.
 func (t *Tree) peekAtOnce(name string) (Spot, bool) {
 	oneSpelling := t.heedsCase.Load() && len(otherNormalForms(name)) == 0
-	if t.disk == nil || !t.disk.FollowsNoLinks() || !oneSpelling {
+	if !t.followsNoLinks() || !oneSpelling {
 		return Spot{}, false
 	}
 	info, err := t.Lstat(name)
 	return Spot{Info: info, Path: name, Folder: path.Dir(name)}, err == nil && info.Exists
 }
+
+// followsNoLinks reports whether the system itself refuses a name that goes through a link.
+func (t *Tree) followsNoLinks() bool { return t.disk != nil && t.disk.FollowsNoLinks() }
 
 // Resolve finds name, following the links among its folders but none at its end.
 // It fails as a [links.Walker] does.

@@ -135,3 +135,24 @@ func TestWritesDestroyNothing(t *testing.T) {
 		}
 	})
 }
+
+func TestStillHolds(t *testing.T) {
+	onBoth(t, func(t *testing.T, tree *Tree) {
+		f, err := tree.Read(put(t, tree, "f", "same"), 10)
+		must(t, err)
+		want := func(after string, want bool) {
+			t.Helper()
+			if got, err := tree.StillHolds(f); got != want || err != nil {
+				t.Errorf("after %s: got %v, %v", after, got, err)
+			}
+		}
+		want("nothing", true)
+		must(t, tree.Extend("f", 4, "!"))
+		want("an append", false)
+		put(t, tree, "saved", "same")
+		must(t, tree.Overwrite("saved", "f"))
+		want("a save of the same content", true)
+		must(t, tree.Remove("f"))
+		want("a deletion", false)
+	})
+}
