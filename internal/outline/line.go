@@ -27,7 +27,7 @@ func Opens(line string) bool {
 		line, _, _ = strings.Cut(line, comment)
 	}
 	line = strings.TrimSpace(line)
-	if line == "" || strings.HasSuffix(line, "/>") || strings.Contains(line, "</") {
+	if line == "" || IsComment(line) || strings.HasSuffix(line, "/>") || strings.Contains(line, "</") {
 		return false
 	}
 	if strings.ContainsAny(line[len(line)-1:], `{([:=>|&+\?`) {
