@@ -25,12 +25,14 @@ func (d *Document) Expect(l Lookahead, streamed bool) {
 	}
 }
 
-// indexes are a document's two ways to search less than all of its text.
+// indexes are a document's ways to search less than all of its text.
 type indexes struct {
 	lookahead Lookahead
 	streamed  bool
 	byPattern lazyIndex // of the upcoming patterns
 	byLine    lazyIndex // of every line, for a stream
+	grams     *gramSet  // for a stream's patterns that hold no whole line
+	gramWork  int       // of all searches, toward building that
 }
 
 const (
@@ -38,6 +40,7 @@ const (
 	// of the file. One of lines costs more, and as much memory as the file.
 	patternIndexCost = 32
 	lineIndexCost    = 256
+	gramSetCost      = 128
 	// keyReach is the most bytes that a key can span, with CRLF endings.
 	keyReach = 2 * search.MaxKey
 )
@@ -46,11 +49,15 @@ const (
 func (x *indexes) charge(work int) {
 	x.byPattern.work += work
 	x.byLine.work += work
+	x.gramWork += work
 }
 
 func (x *indexes) update(d *Document, s rope.Splice, origin Range) {
 	x.byPattern.update(d, s, origin)
 	x.byLine.update(d, s, origin)
+	if x.grams != nil {
+		x.grams.add(d, Range{s.From, s.From + len(s.Text)})
+	}
 }
 
 // narrow returns the ranges of within, in order, that can hold p. It gives up if
@@ -66,10 +73,13 @@ func (x *indexes) narrow(d *Document, p Pattern, reach int, within Range) ([]Ran
 		}
 	}
 	places, ok := x.byPattern.find(p.Text, reach, within)
-	if ok || !x.streamed || !strings.Contains(p.Text, "\n") {
+	if ok || !x.streamed {
 		return union(places), ok
 	}
 	// A stream's later patterns are not known, but most hold a whole line.
+	if !strings.Contains(p.Text, "\n") {
+		return nil, x.rulesOut(d, p)
+	}
 	if x.byLine.due(d, lineIndexCost) {
 		x.byLine.work = 0
 		x.byLine.build(d, search.NewLines(d.Len()), lineIndexCost)
@@ -81,7 +91,18 @@ func (x *indexes) narrow(d *Document, p Pattern, reach int, within Range) ([]Ran
 	if ok && within.Start <= len(BOM) { // a mark is part of the first line's key
 		places = append(places, Range{within.Start, len(BOM) + reach})
 	}
+	if !ok && !p.WholeLines {
+		return nil, x.rulesOut(d, p)
+	}
 	return union(places), ok
+}
+
+// rulesOut reports whether p is sure to be absent, once searching has cost enough.
+func (x *indexes) rulesOut(d *Document, p Pattern) bool {
+	if x.grams == nil && x.gramWork > gramSetCost*d.Len() {
+		x.grams = newGramSet(d)
+	}
+	return x.grams != nil && x.grams.rulesOut(p.Text)
 }
 
 func union(ranges []Range) []Range {
