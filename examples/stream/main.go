@@ -1,6 +1,11 @@
-// Stream replays a model's reply into a scratch folder and paints each hunk as it
-// lands. Halfway, someone edits a file by hand, so a frame is stale. The host
-// asks again for that frame alone, and in the end undoes the whole stream.
+// Stream replays a model's replies into a scratch folder, a few bytes at a time.
+//
+// First come frames, and each hunk is painted as it lands. Halfway, someone edits a
+// file by hand, so a frame is stale. The host asks again for that frame alone, and
+// in the end undoes the whole stream.
+//
+// Then come two tool calls, whose diffs grow as their arguments arrive. The first
+// is sure to be refused, so the host stops the model early.
 //
 // Usage:
 //
@@ -57,6 +62,13 @@ func (d demo) run(ctx context.Context) error {
 	if err := errors.Join(d.save("greet.go", greet), d.save("README.md", readme)); err != nil {
 		return err
 	}
+	if err := d.frames(ctx); err != nil {
+		return err
+	}
+	return d.toolCalls(ctx)
+}
+
+func (d demo) frames(ctx context.Context) error {
 	root, err := fsguard.Open(d.dir, &fsguard.Options{History: &fsguard.History{}, Checks: fsguard.DefaultChecks()})
 	if err != nil {
 		return err
@@ -72,7 +84,7 @@ func (d demo) run(ctx context.Context) error {
 	if _, err := root.Undo(ctx, result.ID); err != nil {
 		return err
 	}
-	fmt.Fprintln(d.out, "Undone. The edit by hand is still there.")
+	fmt.Fprint(d.out, "Undone. The edit by hand is still there.\n\n")
 	return nil
 }
 
@@ -101,31 +113,33 @@ func (d demo) converse(ctx context.Context, root *fsguard.Root) (*fsguard.Result
 	return s.Finish()
 }
 
-// replay sends text a few bytes at a time, as a model does.
 func (d demo) replay(to io.Writer, text string) error {
-	const token = 4
-	for i := 0; i < len(text); i += token {
-		time.Sleep(d.pace)
-		if _, err := io.WriteString(to, text[i:min(i+token, len(text))]); err != nil {
+	for token := range tokens(text, d.pace) {
+		if _, err := io.WriteString(to, token); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// paint prints an event. This reply is our own; escape a real model's text
-// before it reaches a terminal.
+// paint prints an event.
 func (d demo) paint(e stream.Event) {
 	fmt.Fprintf(d.out, "%s, frame %d: %s\n", e.Path, e.Seq, e.Verdict)
-	colors := map[byte]string{'-': "\x1b[31m", '+': "\x1b[32m", '@': "\x1b[36m"}
 	hunks := e.Diff[strings.Index(e.Diff, "\n@@")+1:]
 	for line := range strings.Lines(hunks) {
-		if color := colors[line[0]]; d.color && color != "" {
-			line = color + strings.TrimSuffix(line, "\n") + "\x1b[0m\n"
-		}
-		fmt.Fprint(d.out, "    ", line)
+		d.paintLine(strings.TrimSuffix(line, "\n"))
 	}
 	fmt.Fprintln(d.out)
+}
+
+// paintLine prints a line of a diff. These replies are our own; escape a real
+// model's text before it reaches a terminal.
+func (d demo) paintLine(line string) {
+	colors := map[byte]string{'-': "\x1b[31m", '+': "\x1b[32m", '@': "\x1b[36m"}
+	if color := colors[line[0]]; d.color && color != "" {
+		line = color + line + "\x1b[0m"
+	}
+	fmt.Fprintln(d.out, "   ", line)
 }
 
 // save writes a file as an editor would, without the root's knowledge.

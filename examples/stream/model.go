@@ -5,6 +5,8 @@ package main
 import (
 	"crypto/sha1"
 	"fmt"
+	"iter"
+	"time"
 
 	"github.com/patchkit/patchkit/edits"
 )
@@ -20,6 +22,27 @@ func Hello() string {
 	readme       = "# greet\n\nCall Hello().\n"
 	readmeByHand = "# greet\n\nA friendly package.\n\nCall Hello().\n"
 )
+
+// The arguments of two tool calls. The first misremembers the file.
+const (
+	wrongCall = `{"edits": [{"path": "README.md", "old_text": "## Installing", "new_text": "## Installing\n\n` +
+		`Add the module to your go.mod, and import it.\nIt needs no other package, and no setting up.\n"}]}`
+	rightCall = `{"edits": [{"path": "README.md", "old_text": "A friendly package.", "new_text": "A friendly package.\n\n` +
+		`Add the module to your go.mod, and import it.\nIt needs no other package, and no setting up."}]}`
+)
+
+// tokens yields text a few bytes at a time, as a model does.
+func tokens(text string, pace time.Duration) iter.Seq[string] {
+	const size = 4
+	return func(yield func(string) bool) {
+		for i := 0; i < len(text); i += size {
+			time.Sleep(pace)
+			if !yield(text[i:min(i+size, len(text))]) {
+				return
+			}
+		}
+	}
+}
 
 func hash(text string) string { return fmt.Sprintf("%x", sha1.Sum([]byte(text))) }
 

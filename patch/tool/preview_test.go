@@ -174,6 +174,7 @@ func TestPreviewRefusesEarly(t *testing.T) {
 		{"write", `{"path": "../x", "content": "`, edits.BadPath},
 		{"write", `{"path": "unread", "append": null, "content": "`, edits.Exists},
 		{"replace_lines", `{"edits": [{"path": "f", "start": 1, "end": 1, "first_line": "bravo two", "last_line": "bravo two", "new_text": "`, edits.Mismatch},
+		{"notebook_edit", `{"path": "nope.ipynb", "cell": 1, "action": "replace", "source": "`, edits.Missing},
 		{"apply_patch", begin + `*** Update File: nope\n`, edits.Missing},
 		{"apply_patch", begin + `*** Add File: f\n`, edits.Exists},
 		{"apply_patch", begin + `*** Update File: f\n@@\n-alpha one\n@@\n-nothing like it\n@@\n`, edits.NotFound},
@@ -209,6 +210,7 @@ func TestPreviewWaitsForWhatMayLiftARefusal(t *testing.T) {
 		{"edit", `{"edits": [{"path": "f", "old_text": "two", "new_text": "2"}, {"path": "f", "old_text": "2", "new_text": "two"}, {"path": "n", "old_text": "", "new_text": "n"}]}`},
 		{"apply_patch", begin + "*** Update File: f\n@@\n-same\n+S\n@@\n-charlie three\n*** End Patch\n"},
 		{"apply_patch", begin + "*** Add File: d\n+d\n*** Add File: n\n+n\n*** Delete File: d/x\n*** End Patch\n"},
+		{"apply_patch", "<think>\n" + begin + "*** Add File: f\n+x\n*** End Patch\n</think>\n" + begin + "*** Add File: n\n+n\n*** End Patch\n"},
 	} {
 		r := newPreviewRig(t, nil)
 		p, _ := r.preview(tt.tool, tt.arguments)
