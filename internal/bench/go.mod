@@ -11,12 +11,14 @@ require (
 	github.com/patchkit/patchkit v0.0.0
 )
 
-require golang.org/x/text v0.45.0
+require (
+	github.com/spf13/afero v1.16.1
+	golang.org/x/text v0.45.0
+)
 
 require (
 	github.com/bmatcuk/doublestar/v4 v4.10.7 // indirect
 	github.com/go-json-experiment/json v1.27.2 // indirect
 	github.com/pmezard/go-difflib v1.0.0 // indirect
-	github.com/spf13/afero v1.16.1 // indirect
 	golang.org/x/sys v0.51.0 // indirect
 )

@@ -19,14 +19,26 @@ import (
 	"github.com/patchkit/patchkit/patch/stream"
 )
 
-// BenchmarkStreamMisses sends 5,000 blocks that are not in a 1 MB file to a stream,
-// and to Parse and Apply. Goal: stream/apply at most 3.
+// BenchmarkStreamMisses sends 5,000 edits whose old text is not in a 1 MB file to a
+// stream, and to Parse and Apply. The text is whole lines, or parts of lines.
+// Goal: stream/apply at most 3.
 func BenchmarkStreamMisses(b *testing.B) {
+	b.Run("lines", func(b *testing.B) {
+		benchmarkMisses(b, "%s\n<<<<<<< SEARCH\nthe value at %d is absent\n=======\nnew\n>>>>>>> REPLACE\n")
+	})
+	b.Run("parts", func(b *testing.B) {
+		benchmarkMisses(b, `{"path": %q, "old_text": "at %d is absent", "new_text": "new"}`+"\n")
+	})
+}
+
+// benchmarkMisses writes each edit with a format that takes its path and a number.
+func benchmarkMisses(b *testing.B, format string) {
+	b.Helper()
 	const misses = 5000
 	f := newFramed(b, 1000, false)
 	var response []byte
 	for i := range misses {
-		response = fmt.Appendf(response, "%s\n<<<<<<< SEARCH\nthe value at %d is absent\n=======\nnew\n>>>>>>> REPLACE\n", jobPath, i)
+		response = fmt.Appendf(response, format, jobPath, i)
 	}
 	check := func(err error) {
 		if refused, ok := errors.AsType[*edits.Error](err); !ok || len(refused.Refusals) != misses {

@@ -1,6 +1,7 @@
 package stream_test
 
 import (
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -78,4 +79,26 @@ func TestHeldDeletionOverBudget(t *testing.T) {
 	r.respond(block("f", "2", "two"))
 	r.finish()
 	r.wantFiles(files{"f": "1\ntwo\n3\n4\n5\n"})
+}
+
+func TestDeleteAndAddKeepsWhatAModelCannotSee(t *testing.T) {
+	eachSetting(t, func(t *testing.T, s setting) {
+		for before, after := range map[string]string{
+			"a\r\n":               "b\r\n",
+			"\xff\xfea\x00\n\x00": "\xff\xfeb\x00\n\x00",
+		} {
+			r := s.tree(t, files{"key": before}, fsguard.Options{})
+			name := filepath.Join(r.dir, "key")
+			must(t, r.fs.Chmod(name, 0o700))
+			was, err := r.fs.Stat(name)
+			must(t, err)
+			mode := was.Mode()
+			r.open(t.Context(), s.options()).respond(envelope("*** Delete File: key\n*** Add File: key\n+b\n"))
+			r.finish()
+			r.wantFiles(files{"key": after})
+			now, err := r.fs.Stat(name)
+			must(t, err)
+			same(t, "mode", now.Mode(), mode)
+		}
+	})
 }

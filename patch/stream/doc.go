@@ -7,7 +7,10 @@
 // end. A failed check, a cancellation or input that is cut off undoes the whole
 // stream. Neither a later edit nor that undoing loses an edit made by hand.
 //
-// The text is not kept: memory follows the files touched and the changes made.
+// A live stream holds a deletion back until what replaces the file has landed, and
+// any stream withdraws edits that prove to be reasoning, or part of an invalid call.
+//
+// Prose is not kept: memory follows the files touched and the changes made.
 // A staged frame costs a stat and time in proportion to its own size, plus a
 // hash of the file if it names a new version. A live edit reads and writes its
 // file.

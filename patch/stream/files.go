@@ -23,6 +23,7 @@ type fileSet struct {
 
 	accepted   []*entry // in order, to replay if later ones are withdrawn
 	earlyNotes []string // from before the present transaction
+	lastSize   int      // of the files that the last write replaced
 }
 
 func openFileSet(ctx context.Context, root *fsguard.Root, o *Options) (*fileSet, error) {
@@ -93,16 +94,18 @@ func (f *fileSet) apply(ctx context.Context, e *entry) (*edits.Excerpt, error) {
 		return nil, err
 	}
 	if f.live != nil {
-		if err := f.write(ctx, e); err != nil {
+		collectIfLarge(f.lastSize) // the copy that was read to look for an edit by hand
+		f.lastSize, err = f.write(ctx, e)
+		if err != nil {
 			return nil, err
 		}
+		collectIfLarge(f.lastSize) // the version that was replaced
 	}
 	c := excerpt.Change
-	_, isCopy := e.edit.(edits.Copy)
 	switch {
 	case c.Before == c.After:
 		e.changed = nil
-	case isCopy || c.Before.Path == c.After.Path:
+	case c.Before.Path == c.After.Path:
 		e.changed = []string{c.After.Path}
 	default:
 		e.changed = []string{c.Before.Path, c.After.Path}
@@ -123,26 +126,33 @@ type writeRefusal struct {
 
 func (w *writeRefusal) Error() string { return w.cause.Error() }
 
-func (f *fileSet) write(ctx context.Context, e *entry) error {
+// write writes the edit that was just resolved, and returns the size of the files that it replaced.
+func (f *fileSet) write(ctx context.Context, e *entry) (replaced int, err error) {
 	plan, err := f.resolver.Flush()
 	if errors.Is(err, edits.NoChange) {
-		return nil
+		return 0, nil
 	} else if err != nil {
-		return err
+		return 0, err
 	}
-	paths := pathsOf(plan)
 	err = f.live.write(ctx, plan, e)
-	refused, isRefusal := asRefusal(err)
-	if !isRefusal {
-		return err
+	if refused, ok := asRefusal(err); ok {
+		return 0, f.takeBack(plan, refused)
 	}
+	for _, c := range plan.Changes() {
+		replaced += len(c.Before.Data)
+	}
+	return replaced, err
+}
+
+// takeBack makes the resolver forget a plan that the guard has refused.
+func (f *fileSet) takeBack(plan *edits.Plan, refused *edits.Error) *writeRefusal {
 	// The resolver has taken the plan as written, so it must load the files again.
 	// Line numbers from before a file's earlier edits then no longer hold.
 	failed := &writeRefusal{cause: refused}
 	edited := f.changed()
-	for _, path := range paths {
+	for _, path := range pathsOf(plan) {
 		f.resolver.Refresh(path)
-		if errors.Is(err, edits.Stale) || slices.Contains(edited, path) {
+		if errors.Is(refused, edits.Stale) || slices.Contains(edited, path) {
 			failed.reloaded.paths = append(failed.reloaded.paths, path)
 		}
 	}
@@ -166,108 +176,6 @@ func (f *fileSet) writeDeletion(ctx context.Context, e *entry) error {
 		f.accepted = slices.DeleteFunc(f.accepted, func(other *entry) bool { return other == e })
 	}
 	return err
-}
-
-// A reload is files that start anew from what is on disk.
-type reload struct {
-	paths []string
-	lost  []*entry // their accepted edits that were not written yet
-}
-
-// check is refresh, but only if the file may have changed since the last check.
-func (f *fileSet) check(name string) reload {
-	if !f.watcher.mayHaveChanged(name) {
-		return reload{}
-	}
-	return f.refresh(name)
-}
-
-// refresh reads a file, and starts it anew if someone else has changed it.
-func (f *fileSet) refresh(name string) reload {
-	r := reload{paths: f.resolver.Refresh(name)}
-	if len(r.paths) == 0 {
-		return r
-	}
-	isReloaded := func(path string) bool { return slices.Contains(r.paths, path) }
-	kept := f.accepted[:0]
-	for _, e := range f.accepted {
-		switch {
-		case !slices.ContainsFunc(e.changed, isReloaded):
-			kept = append(kept, e)
-		case f.live == nil || f.live.isHeld(e):
-			r.lost = append(r.lost, e)
-		}
-	}
-	f.accepted = kept
-	if f.live != nil {
-		for _, path := range r.paths {
-			delete(f.live.held, path)
-		}
-	}
-	return r
-}
-
-// withdraw takes back the edits from a position on. It undoes the whole stream and
-// replays the earlier edits, which also brings back the line numbers, versions and
-// budgets as they were. If an edit by hand is in the way of that, the error is a
-// refusal that ends the stream.
-func (f *fileSet) withdraw(ctx context.Context, from int) error {
-	first := slices.IndexFunc(f.accepted, func(e *entry) bool { return e.position >= from })
-	if first < 0 && !f.wroteSince(from) {
-		return nil
-	}
-	earlier := f.accepted
-	if first >= 0 {
-		earlier = earlier[:first]
-	}
-	kept, err := f.rollback(ctx)
-	if err != nil {
-		return err
-	}
-	if len(kept) > 0 {
-		return cannotWithdraw()
-	}
-	names := f.names()
-	if err := f.reset(ctx, f.live != nil); err != nil {
-		return err
-	}
-	for _, name := range names {
-		f.watcher.mayHaveChanged(name)
-	}
-	return f.replay(ctx, earlier)
-}
-
-// wroteSince reports whether an edit from a position on was written, even one
-// that is no longer among the accepted because its file was edited by hand.
-func (f *fileSet) wroteSince(position int) bool {
-	return f.live != nil && f.live.lastWritten >= position
-}
-
-// replay makes edits again, and checks that each does what it did before.
-func (f *fileSet) replay(ctx context.Context, list []*entry) error {
-	current := 0
-	for _, e := range list {
-		if e.response != current {
-			current = e.response
-			f.resolver.NewList()
-		}
-		effect := e.effect
-		excerpt, err := f.apply(ctx, e)
-		if isFault(err) {
-			return err
-		}
-		if excerpt == nil || e.effect != effect {
-			return cannotWithdraw()
-		}
-	}
-	return nil
-}
-
-// isFault reports whether an error of apply is for the host.
-func isFault(err error) bool {
-	_, resolving := asRefusal(err)
-	_, writing := errors.AsType[*writeRefusal](err)
-	return err != nil && !resolving && !writing
 }
 
 // rollback restores what a live stream wrote, and returns the files that it must

@@ -5,8 +5,6 @@ import (
 	"context"
 	"errors"
 	"hash/maphash"
-	"maps"
-	"slices"
 
 	"github.com/patchkit/patchkit/diffgen"
 	"github.com/patchkit/patchkit/edits"
@@ -32,7 +30,15 @@ type response struct {
 	edits         []int           // the position of each edit
 	judged        []*entry        // those that got a verdict
 	refusedFrames map[frameID]int // to their positions
+	// refusedMoves has both paths of each move, copy or swap that was refused. Later
+	// edits of those expect other files to be there.
+	refusedMoves  map[string]refusedMove
 	changedByHand map[string]bool // by resolved path
+}
+
+type refusedMove struct {
+	position int
+	kind     edits.Kind
 }
 
 // A frameID stands for a whole frame.
@@ -49,7 +55,10 @@ func newJudge(files *fileSet, o *Options) *judge {
 }
 
 func (j *judge) startResponse() {
-	j.response = response{number: j.response.number + 1, refusedFrames: map[frameID]int{}, changedByHand: map[string]bool{}}
+	j.response = response{
+		number:        j.response.number + 1,
+		refusedFrames: map[frameID]int{}, refusedMoves: map[string]refusedMove{}, changedByHand: map[string]bool{},
+	}
 	j.pending.startResponse(j.response.number)
 	j.files.resolver.NewList()
 }
@@ -133,6 +142,11 @@ func (j *judge) takeEdit(ctx context.Context, e *entry) error {
 		if e.hasSeq {
 			j.response.refusedFrames[id] = e.position
 		}
+		if len(names) > 1 {
+			for _, name := range names {
+				j.response.refusedMoves[name] = refusedMove{e.position, refused.Refusals[0].Kind}
+			}
+		}
 		j.pending.answer(e)
 		j.refuse(e, refused.Refusals)
 	case excerpt != nil:
@@ -170,10 +184,13 @@ func (j *judge) takeUnreadable(e *entry, it item) error {
 	return nil
 }
 
-// apply makes an edit, unless it was meant for a file as it was before someone
-// changed it. The excerpt is nil for a frame that has landed before.
+// apply makes an edit, unless it was meant for another file or version than the one
+// that is there. The excerpt is nil for a frame that has landed before.
 func (j *judge) apply(ctx context.Context, e *entry, names []string) (*edits.Excerpt, error) {
 	for _, name := range names {
+		if move, ok := j.response.refusedMoves[name]; ok {
+			return nil, refusal(followsRefusedMove(e.path, name, move.kind))
+		}
 		j.refuseLost(j.files.check(name))
 		// A frame names the version that it means. Any other edit means the old one.
 		if !e.hasSeq && j.wasChangedByHand(name) {
@@ -203,62 +220,6 @@ func (j *judge) explainFailedWrite(e *entry, failed *writeRefusal) error {
 		}
 	}
 	return failed.cause
-}
-
-// wasChangedByHand reports whether name leads to a file that was found changed by
-// someone else during this response.
-func (j *judge) wasChangedByHand(name string) bool {
-	changed := j.response.changedByHand
-	if len(changed) == 0 {
-		return false
-	}
-	path, _ := j.files.root.RealPath(name) // a name that leads nowhere is for the resolver to refuse
-	return changed[name] || changed[path]
-}
-
-// refuseLost notes files that start anew, and refuses the edits that are lost with them.
-func (j *judge) refuseLost(r reload) {
-	for _, path := range r.paths {
-		j.response.changedByHand[path] = true
-	}
-	if len(r.lost) == 0 {
-		return
-	}
-	disk := j.files.onDisk()
-	for _, e := range r.lost {
-		stale := disk.stale(e)
-		stale.Message = acceptedThenLost + stale.Message
-		j.refuseAccepted(e, stale)
-	}
-}
-
-// withdraw takes back the items of this response from a position on: what they
-// wrote, their refusals, and their answers to earlier refusals.
-func (j *judge) withdraw(ctx context.Context, from int) error {
-	for _, name := range j.files.names() {
-		j.refuseLost(j.files.refresh(name))
-	}
-	if err := j.files.withdraw(ctx, from); err != nil {
-		return err
-	}
-	j.pending.withdraw(from)
-
-	r := &j.response
-	r.edits = slices.DeleteFunc(r.edits, func(position int) bool { return position >= from })
-	maps.DeleteFunc(r.refusedFrames, func(_ frameID, position int) bool { return position >= from })
-	kept := r.judged[:0]
-	for _, e := range r.judged {
-		if e.position < from {
-			kept = append(kept, e)
-		} else {
-			j.emitRefusal(e, withdrawn(e))
-		}
-	}
-	r.judged, j.scanned = kept, from
-	if len(r.edits) == 0 {
-		j.files.resolver.NewList()
-	}
-	return nil
 }
 
 func (j *judge) accept(e *entry, excerpt *edits.Excerpt) {

@@ -202,3 +202,53 @@ func TestUndoAfterAnyPrefix(t *testing.T) {
 		}
 	})
 }
+
+// randomSections returns an envelope that makes, deletes, moves and edits a few
+// names, some of which lie below others.
+func randomSections(rng *rand.Rand) string {
+	name := func() string { return []string{"a", "b", "c", "a/x", "d/x", "d"}[rng.IntN(6)] }
+	var sections string
+	for range 1 + rng.IntN(5) {
+		switch line := fmt.Sprint("+", rng.IntN(100), "\n"); rng.IntN(5) {
+		case 0, 1:
+			sections += "*** Delete File: " + name() + "\n"
+		case 2:
+			sections += "*** Add File: " + name() + "\n+top\n" + line
+		case 3:
+			sections += "*** Update File: " + name() + "\n*** Move to: " + name() + "\n"
+		default:
+			sections += "*** Update File: " + name() + "\n@@\n top\n" + line
+		}
+	}
+	return envelope(sections)
+}
+
+// A stream with no refusal ends as Apply does, whatever was drafted before. One
+// with a refusal deletes nothing outright, and either kind can be undone.
+func TestFileOperationsAgreeWithApply(t *testing.T) {
+	tree := files{"a": "top\na\n", "b": "top\nb\n", "d/x": "top\nx\n"}
+	forAll(t, 400, func(t *testing.T, s setting, rng *rand.Rand, _ sample) {
+		reply := randomSections(rng)
+		draft := strings.Repeat(randomSections(rng)+endOfThought, rng.IntN(2))
+		r := s.start(t, tree, fsguard.Options{History: &fsguard.History{}})
+		r.respond(draft + reply)
+		result, err := r.Finish()
+		t.Log(draft+reply, err)
+		if err == nil {
+			list, err := patch.Parse(reply, nil)
+			must(t, err)
+			atOnce := s.tree(t, tree, fsguard.Options{})
+			_, err = atOnce.root.Apply(t.Context(), list, nil)
+			must(t, err)
+			r.wantFiles(atOnce.files())
+		} else if !strings.Contains(reply, "Move to") {
+			_, hasB := r.files()["b"]
+			same(t, "b is there, or its replacement", hasB, true)
+		}
+		if result != nil {
+			_, err = r.root.Undo(t.Context(), result.ID)
+			must(t, err)
+		}
+		r.wantFiles(tree)
+	})
+}

@@ -38,6 +38,11 @@ func notDeleted(name string, cause edits.Kind) *edits.Refusal {
 		" was not deleted, since a change that may have been meant to replace it was refused. Send the deletion again with that change."}
 }
 
+func followsRefusedMove(path, moved string, cause edits.Kind) *edits.Refusal {
+	return &edits.Refusal{Kind: cause, Path: path, Follows: true, Message: quote.Path(path) +
+		": this change was not tried, since an earlier move or copy that names " + quote.Path(moved) + " was refused. Send it again after that one."}
+}
+
 func withdrawn(e *entry) *edits.Refusal {
 	r := &edits.Refusal{Kind: Withdrawn, Path: e.path, Message: "This edit was taken back: it was part of reasoning, or of a call that is invalid as a whole."}
 	if e.hasSeq {

@@ -35,16 +35,17 @@ func newScanner(o *patch.Options) *scanner {
 	s := &scanner{wake: make(chan struct{}), idle: make(chan struct{})}
 	go func() {
 		defer close(s.idle)
-		s.scan(o)
+		s.scan(*o)
 		s.over = true
 	}()
 	<-s.idle
 	return s
 }
 
-func (s *scanner) scan(o *patch.Options) {
-	standing := 0    // the items that have not been withdrawn
-	invalidCall := 0 // those that the next error withdraws
+func (s *scanner) scan(o patch.Options) {
+	o.JoinLines = true // only package edits reads the lines
+	standing := 0      // the items that have not been withdrawn
+	invalidCall := 0   // those that the next error withdraws
 	input := &retract.Reader{
 		Reader: s,
 		All: func() {
@@ -53,7 +54,7 @@ func (s *scanner) scan(o *patch.Options) {
 		},
 		Call: func(n int) { invalidCall = n },
 	}
-	for edit, err := range patch.Scan(input, o) {
+	for edit, err := range patch.Scan(input, &o) {
 		dropsRest := err != nil && retract.Final(err) && s.end == nil
 		s.found = append(s.found, item{edit: edit, err: err, dropsRest: dropsRest, withdraws: invalidCall})
 		standing += 1 - invalidCall
