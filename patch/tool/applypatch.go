@@ -6,6 +6,7 @@ import (
 
 	"github.com/patchkit/patchkit/edits"
 	"github.com/patchkit/patchkit/patch"
+	"github.com/patchkit/patchkit/patch/internal/codex"
 	"github.com/patchkit/patchkit/patch/tool/internal/call"
 	"github.com/patchkit/patchkit/patch/tool/internal/schema"
 )
@@ -101,13 +102,13 @@ func operation(v schema.Value) (edits.Edit, error) {
 	case kind == "delete_file" && diff != "":
 		return nil, strayKey(path, kind, "diff")
 	case kind == "delete_file":
-		return codexDeleteFile(path), nil
+		return codex.DeleteFile(path), nil
 	case !v.Has("diff") && moveTo == "":
 		return nil, missingKey(path, kind, "diff")
 	case kind == "create_file":
-		return codexCreateFile(path, diff)
+		return codex.CreateFile(path, diff)
 	}
-	return codexUpdateFile(path, moveTo, diff)
+	return codex.UpdateFile(path, moveTo, diff, joinLines)
 }
 
 func strayKey(path, command, key string) error {

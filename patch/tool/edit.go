@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/patchkit/patchkit/edits"
+	"github.com/patchkit/patchkit/patch/internal/jsonedit"
 	"github.com/patchkit/patchkit/patch/tool/internal/call"
 	"github.com/patchkit/patchkit/patch/tool/internal/schema"
 )
@@ -35,7 +36,7 @@ func (d *desk) edit() Tool {
 }
 
 func replacements(v schema.Value) (*call.Call, error) {
-	dialect := plainDialect()
+	dialect := jsonedit.Plain.Dialect()
 	var list []edits.Edit
 	for i, item := range v.List("edits") {
 		e := edits.Replace{

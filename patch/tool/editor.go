@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/patchkit/patchkit/edits"
+	"github.com/patchkit/patchkit/patch/internal/jsonedit"
 	"github.com/patchkit/patchkit/patch/tool/internal/call"
 	"github.com/patchkit/patchkit/patch/tool/internal/schema"
 )
@@ -81,16 +82,16 @@ func editorCall(v schema.Value) (*call.Call, error) {
 func editorEdit(v schema.Value) (edits.Edit, error) {
 	switch command, path := v.Text("command"), v.Text("path"); {
 	case command == "create":
-		return edits.Create{Path: path, Text: v.Text("file_text"), Dialect: anthropicDialect()}, nil
+		return edits.Create{Path: path, Text: v.Text("file_text"), Dialect: jsonedit.Anthropic.Dialect()}, nil
 	case command == "insert" && v.Int("insert_line") < 0:
 		return nil, refusal(edits.Syntax, path, `"insert_line" must be a whole number from 0 up.`)
 	case command == "insert":
-		return jsoneditInsert(path, v.Int("insert_line"), v.Text(insertTextKey(v)))
+		return jsonedit.Insert(path, v.Int("insert_line"), v.Text(insertTextKey(v)), joinLines)
 	case v.Text("old_str") == "":
 		// Elsewhere an empty old text creates a file, which is not this command's job.
 		return nil, refusal(edits.Syntax, path, `"old_str" is empty. To add lines use the insert command, and for a new or empty file the create command.`)
 	default:
-		return edits.Replace{Path: path, Old: v.Text("old_str"), New: v.Text("new_str"), Dialect: anthropicDialect()}, nil
+		return edits.Replace{Path: path, Old: v.Text("old_str"), New: v.Text("new_str"), Dialect: jsonedit.Anthropic.Dialect()}, nil
 	}
 }
 

@@ -3,6 +3,7 @@ package tool_test
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io/fs"
 	"strings"
 	"testing"
@@ -92,4 +93,93 @@ func must[T any](v T, err error) T {
 		panic(err)
 	}
 	return v
+}
+
+// A chat is a session over a project, with all of its tools.
+type chat struct {
+	*tool.Session
+	project *project
+	tools   tool.Set
+}
+
+const editor = "str_replace_based_edit_tool"
+
+func newChat(t testing.TB, files tree, o *tool.Options) *chat {
+	t.Helper()
+	return newProject(t, files, tool.ApproveAll, o).chat("chat")
+}
+
+func (p *project) chat(id string) *chat {
+	s := p.Session(id)
+	return &chat{s, p, append(s.Tools(), s.ApplyPatch(), s.TextEditor(), s.SmartPatch())}
+}
+
+// args are a tool's arguments, or one item of their list.
+type args map[string]any
+
+func (c *chat) call(name string, a args) *tool.Result {
+	return c.tools.Call(c.project.t.Context(), name, must(json.Marshal(a)))
+}
+
+// lands checks that a call succeeds, and what it says.
+func (c *chat) lands(name string, a args, says ...string) *tool.Result {
+	c.project.t.Helper()
+	r := c.call(name, a)
+	outcome(c.project.t, r, "", says...)
+	return r
+}
+
+// refused checks that a call is refused, what it says, and that it changes nothing.
+func (c *chat) refused(kind edits.Kind, name string, a args, says ...string) *tool.Result {
+	c.project.t.Helper()
+	before := c.project.tree()
+	r := c.call(name, a)
+	outcome(c.project.t, r, kind, says...)
+	c.project.holds(before)
+	return r
+}
+
+func (c *chat) read(path string) {
+	c.project.t.Helper()
+	c.lands("read", args{"path": path})
+}
+
+func list(items ...args) args { return args{"edits": items} }
+
+func change(path, before, after string) args {
+	return args{"path": path, "old_text": before, "new_text": after}
+}
+
+func changeAt(path, before, after string, line int) args {
+	return args{"path": path, "old_text": before, "new_text": after, "line": line}
+}
+
+func lines(path string, start, end int, first, last, text string) args {
+	return args{"path": path, "start": start, "end": end, "first_line": first, "last_line": last, "new_text": text}
+}
+
+func insert(path string, after int, text string) args {
+	return args{"command": "insert", "path": path, "insert_line": after, "insert_text": text}
+}
+
+func write(path, content string) args { return args{"path": path, "content": content} }
+
+func patchOf(body string) args { return args{"input": envelope(body)} }
+
+// numbers returns the lines "prefix1" to "prefixN".
+func numbers(prefix string, n int) string {
+	var b strings.Builder
+	for i := range n {
+		fmt.Fprintf(&b, "%s%d\n", prefix, i+1)
+	}
+	return b.String()
+}
+
+func lacks(t testing.TB, r *tool.Result, words ...string) {
+	t.Helper()
+	for _, w := range words {
+		if strings.Contains(r.Message, w) {
+			t.Errorf("the message has %q:\n%s", w, r.Message)
+		}
+	}
 }

@@ -1,6 +1,7 @@
 package tool
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -158,6 +159,17 @@ func (l *lesson) sawCreated(c *call.Call, proposal *recall.Resolution) {
 		if isCreate && remembered && last.HasText && last.Text == text.Terminated(text.Plain(create.Text)) {
 			l.desk.memory.Shown(proposal.Paths[i], []linemap.Range{last.All()}, nil)
 		}
+	}
+}
+
+// remindOfCells explains a miss in a notebook, which the model has seen as cells
+// and not as the JSON that is matched.
+func (l *lesson) remindOfCells(refusals []*edits.Refusal) {
+	missesNotebook := func(r *edits.Refusal) bool {
+		return notebook.Is(r.Path) && (r.Kind == edits.NotFound || r.Kind == edits.Mismatch)
+	}
+	if l.desk.inSession && !l.inCells && slices.ContainsFunc(refusals, missesNotebook) {
+		l.notes = append(l.notes, "A notebook is JSON on disk, so the text of its cells does not match as it is shown. If you have notebook_edit, use that.")
 	}
 }
 

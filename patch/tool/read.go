@@ -31,8 +31,8 @@ func (s *Session) Read() Tool {
 	const description = `Read a text file, or list a folder two levels deep. Each line is shown as its number, a "|", and its exact text; the number and the "|" are not part of the file. ` +
 		`A page has at most 2000 lines or 64 KB, and ends with the offset to ask for next. A very long line is cut, with the column to ask for. ` +
 		`A notebook (.ipynb) is shown as cells, and offset and limit then count cells.`
-	t := s.desk.newTool(toolSpec{
-		name: "read", description: description,
+	return s.desk.newTool(toolSpec{
+		name: "read", description: description, readOnly: true,
 		arguments: schema.Object(
 			schema.String("path", `The file or folder, relative to the project root. The root is ".".`),
 			schema.Optional(schema.Integer("offset", "The first line to show, from 1. Null is the top.")),
@@ -43,8 +43,6 @@ func (s *Session) Read() Tool {
 			return s.ReadFile(ctx, v.Text("path"), Page{v.Int("offset"), v.Int("limit"), v.Int("column")})
 		},
 	})
-	t.ReadOnly = true
-	return t
 }
 
 // ReadFile is the read tool as a Go call. The page is the result's Message.

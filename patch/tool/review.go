@@ -221,6 +221,7 @@ func (r *review) refused(refused *edits.Error) outcome {
 	for _, f := range r.proposal.Named {
 		l.observe(f)
 	}
+	l.remindOfCells(refused.Refusals)
 	end.notes = append(end.notes, l.notes...)
 	l.learnRefusals(shownOf(refused.Refusals, slices.Concat(end.notes, refused.Notes)))
 	end.kept = &call.Refused{Call: r.call, Refusals: refused.Refusals, Paths: r.proposal.Paths, At: r.desk.memory.Now()}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/patchkit/patchkit/edits"
 	"github.com/patchkit/patchkit/internal/quote"
+	"github.com/patchkit/patchkit/patch/internal/newname"
 	"github.com/patchkit/patchkit/patch/tool/internal/call"
 	"github.com/patchkit/patchkit/patch/tool/internal/schema"
 )
@@ -82,6 +83,7 @@ func (s Set) names() string {
 type toolSpec struct {
 	name, description string
 	arguments         *schema.Schema
+	readOnly          bool
 	// bare, if set, reads arguments that are not JSON. It returns nil for those that are.
 	bare func(arguments []byte) (*call.Call, error)
 	// changes turns arguments into a call that changes files.
@@ -92,11 +94,13 @@ type toolSpec struct {
 
 func (d *desk) newTool(spec toolSpec) Tool {
 	return Tool{
-		Name: spec.name, Description: spec.description, Schema: spec.arguments.Strict(),
+		Name: spec.name, Description: spec.description, Schema: spec.arguments.Strict(), ReadOnly: spec.readOnly,
 		kind: spec.name, desk: d, arguments: spec.arguments,
 		Call: func(ctx context.Context, arguments []byte) *Result {
 			v, c, err := d.decode(spec, arguments)
 			switch {
+			case err != nil && spec.readOnly:
+				return refusedPlainly(err, d.takeNotices())
 			case err != nil:
 				return d.fail(err)
 			case c != nil:
@@ -141,7 +145,7 @@ func (d *desk) decode(spec toolSpec, arguments []byte) (v schema.Value, c *call.
 // that they make have passed as a parser's would.
 func callOf(list ...edits.Edit) (*call.Call, error) {
 	for _, e := range list {
-		if err := newnameCheck(e); err != nil {
+		if err := newname.Check(e); err != nil {
 			return nil, err
 		}
 	}

@@ -98,8 +98,12 @@ func (b *Book) Expect(r *Refused) {
 		// The number of a refused part is to count in the lines that the refusal shows.
 		it := r.Call.Items[refusal.Edit-1]
 		delete(origins, b.fingerprint(it, max(refusal.Hunk-1, 0)))
-		for _, line := range refusal.Candidates {
-			if it.Lines != nil && len(origins) < maxOrigins {
+		if it.Lines == nil || refusal.Kind != edits.Stale && refusal.Kind != edits.Ambiguous {
+			continue
+		}
+		// The earlier versions in which a range also fits must not refuse it for ever.
+		for _, line := range append([]int{it.Lines.Start}, refusal.Candidates...) {
+			if len(origins) < maxOrigins {
 				origins[b.fingerprint(Item{Lines: it.Lines.movedTo(line)}, 0)] = Origin{At: r.At, Exact: true}
 			}
 		}

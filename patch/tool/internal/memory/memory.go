@@ -68,13 +68,6 @@ func New(limit int) *Memory {
 // MaxText returns the size of the largest text that is kept.
 func (m *Memory) MaxText() int { return (m.recent.limit + m.faded.limit) / 2 }
 
-// Size returns about how many bytes the memory holds.
-func (m *Memory) Size() int {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	return m.recent.size + m.faded.size
-}
-
 // Now returns the present moment.
 func (m *Memory) Now() Stamp {
 	m.mu.Lock()

@@ -28,6 +28,8 @@ type reading struct {
 	// place is where its lines are now. If they have changed, it is what took their place.
 	place   linemap.Range
 	changed bool
+	// ends spans its first and its last line as they are now. It is zero if either cannot be told.
+	ends linemap.Range
 	// unseen says that the model has not seen all the lines between the echoed two.
 	unseen bool
 }
@@ -89,16 +91,25 @@ func (e *rangeEdit) readings(origin call.Origin) (found []reading) {
 	}
 	for _, v := range versions {
 		p := e.file.past(v)
-		if !p.HasText || !e.fits(p.lines(), e.sent) {
-			continue
+		if p.HasText && e.fits(p.lines(), e.sent) {
+			found = append(found, e.readingIn(p))
 		}
-		place, ok := p.carry(e.sent)
-		if !ok {
-			place = p.near(e.sent)
-		}
-		found = append(found, reading{place: place, changed: !ok, unseen: p.Unseen.Overlaps(interior(e.sent))})
 	}
 	return found
+}
+
+func (e *rangeEdit) readingIn(p *past) reading {
+	unseen := p.Unseen.Overlaps(interior(e.sent))
+	if place, ok := p.carry(e.sent); ok {
+		return reading{place: place, ends: place, unseen: unseen}
+	}
+	r := reading{place: p.near(e.sent), changed: true, unseen: unseen}
+	first, hasFirst := p.carry(linemap.Line(e.Start))
+	last, hasLast := p.carry(linemap.Line(e.End))
+	if hasFirst && hasLast {
+		r.ends = linemap.Range{Start: first.Start, End: last.End}
+	}
+	return r
 }
 
 // place returns the present lines that the range means, or refuses it.
@@ -111,7 +122,7 @@ func (e *rangeEdit) place(origin call.Origin) (linemap.Range, bool) {
 		}
 	}
 	// Lines that changed are no rival to the very lines that they became.
-	leadsElsewhere := func(r reading) bool { return !r.place.Contains(places[0]) }
+	leadsElsewhere := func(r reading) bool { return r.ends != places[0] }
 	seen := func(r reading) bool { return !r.changed && !r.unseen }
 	switch {
 	case len(readings) == 0:
@@ -147,7 +158,7 @@ func (e *rangeEdit) ambiguous(places []linemap.Range, readings []reading) {
 			message += fmt.Sprintf("\nNow at line %d:\n%s", place.Start, e.quote(place, 2, quoteSize/(most+1)))
 		}
 	}
-	if i := slices.IndexFunc(readings, func(r reading) bool { return r.changed && !r.place.Contains(places[0]) }); i >= 0 {
+	if i := slices.IndexFunc(readings, func(r reading) bool { return r.changed && r.ends != places[0] }); i >= 0 {
 		message += "\nChanged since:\n" + e.quote(readings[i].place, 1, quoteSize/(most+1))
 	}
 	slices.Sort(starts)
@@ -179,7 +190,11 @@ func (e *rangeEdit) mismatch() {
 	}
 	first, firstIsClear := nearest(e.file.lines(), e.First, e.Start, 1)
 	last, lastIsClear := nearest(e.file.lines(), e.Last, e.End+shiftOf(first, e.Start), max(first, 1))
-	message += whereIs("first_line", first) + whereIs("last_line", last)
+	if first == 0 && last == 0 && strings.HasPrefix(strings.TrimSpace(e.First), fmt.Sprint(e.Start, "|")) {
+		message += fmt.Sprintf(` Leave out the "%d|": it is not part of the line.`, e.Start)
+	} else {
+		message += whereIs("first_line", first) + whereIs("last_line", last)
+	}
 	top, bottom := linemap.Line(e.Start+shiftOf(first, e.Start)), linemap.Line(e.End+shiftOf(last, e.End))
 	if whole := (linemap.Range{Start: top.Start, End: bottom.End}); whole.Len() > 0 && whole.Len() <= 8 {
 		message += " The file has:\n" + e.quote(whole, 2, quoteSize-200)
@@ -213,7 +228,7 @@ func shiftOf(found, sent int) int {
 
 func whereIs(key string, line int) string {
 	if line == 0 {
-		return fmt.Sprintf(" No line there is %q, which must have the line's indentation and no number.", key)
+		return fmt.Sprintf(" No line there is %q, indentation included.", key)
 	}
 	return fmt.Sprintf(" The nearest line that is %q is %d.", key, line)
 }

@@ -39,6 +39,10 @@ func (j *judge) carryHunks(e edits.Update, origins []call.Origin, f *file) edits
 	if !slices.ContainsFunc(e.Hunks, func(h edits.Hunk) bool { return h.Start > 0 }) || !j.remembers(f) {
 		return e
 	}
+	// A diff that names the present version was not written from what the model last saw.
+	if isBaseOf(e, f.Data) {
+		return e
+	}
 	e.Hunks = slices.Clone(e.Hunks)
 	for i, h := range e.Hunks {
 		if h.Start <= 0 {
@@ -49,17 +53,21 @@ func (j *judge) carryHunks(e edits.Update, origins []call.Origin, f *file) edits
 		for _, line := range h.Lines {
 			if line.Op != edits.Add {
 				old.WriteString(line.Text + "\n")
-				n.lines.End++
 			}
 		}
 		n.old = text.Plain(old.String())
+		n.lines.End += strings.Count(n.old, "\n")
 		e.Hunks[i].Start = j.carry(f, n)
 	}
 	// Numbers that were carried from the diff's own version now count in the present one.
-	if p := j.countedIn(f, origins[0]); e.Base != "" && p != nil && p.HasText && strings.HasPrefix(text.BlobID(p.Text), e.Base) {
+	if p := j.countedIn(f, origins[0]); p != nil && p.HasText && isBaseOf(e, p.Text) {
 		e.Base = ""
 	}
 	return e
+}
+
+func isBaseOf(e edits.Update, data string) bool {
+	return e.Base != "" && strings.HasPrefix(text.BlobID(data), e.Base)
 }
 
 func (j *judge) remembers(f *file) bool {

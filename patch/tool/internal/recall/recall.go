@@ -67,6 +67,9 @@ func Resolve(files *Files, c *call.Call, protects bool) (*Resolution, error) {
 		}
 	}
 	j.Plan, err = edits.Resolve(files, list, &j.options)
+	if err == nil && j.options.Overwrite && c.Items != nil && c.Items[0].Write == call.Rewrite {
+		j.Plan, err = withoutNotes(j.Plan)
+	}
 	return &j.Resolution, j.withOwnRefusals(err)
 }
 

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/patchkit/patchkit/edits"
-	"github.com/patchkit/patchkit/internal/align"
 	"github.com/patchkit/patchkit/internal/quote"
 	"github.com/patchkit/patchkit/internal/text"
 	"github.com/patchkit/patchkit/patch/tool/internal/call"
@@ -80,6 +79,16 @@ func (j *judge) mustKnowWhole(f *file) {
 	}
 }
 
+// withoutNotes drops the note that a file was overwritten, which is no news to a
+// model that asked for just that.
+func withoutNotes(plan *edits.Plan) (*edits.Plan, error) {
+	changes := plan.Changes()
+	for i := range changes {
+		changes[i].Notes = nil
+	}
+	return edits.NewPlan(changes...)
+}
+
 // appending returns the edit that adds e's text to a file as new lines.
 func appending(e edits.Create, f *file) edits.Edit {
 	added := e.Text
@@ -89,8 +98,8 @@ func appending(e edits.Create, f *file) edits.Edit {
 		added = strings.TrimPrefix(added, "\n")
 	}
 	hunk := edits.Hunk{AtEOF: true}
-	for _, line := range align.SplitLines(added) {
-		hunk.Lines = append(hunk.Lines, edits.Line{Op: edits.Add, Text: line})
+	if added != "" {
+		hunk.Lines = []edits.Line{{Op: edits.Add, Text: strings.TrimSuffix(added, "\n"), Joined: true}}
 	}
 	return edits.Update{Path: e.Path, Hunks: []edits.Hunk{hunk}, Dialect: e.Dialect, Confirmed: e.Confirmed}
 }

@@ -67,9 +67,6 @@ func (s *Schema) Strict() []byte { return s.appendJSON(nil, true) }
 // not optional required, and nothing said of other keys.
 func (s *Schema) Plain() []byte { return s.appendJSON(nil, false) }
 
-// Required returns the keys of an object that are not optional.
-func (s *Schema) Required() []string { return s.keys(false) }
-
 func (s *Schema) keys(optionalToo bool) []string {
 	keys := []string{}
 	for _, p := range s.properties {
