@@ -55,6 +55,11 @@ func (t tree) apply(tb testing.TB, text string) (*edits.Plan, tree) {
 	if err != nil {
 		tb.Fatalf("Resolve: %v\n%.2000s", err, text)
 	}
+	return plan, t.after(plan)
+}
+
+// after returns the tree that plan makes of t.
+func (t tree) after(plan *edits.Plan) tree {
 	after := maps.Clone(t)
 	for _, c := range plan.Changes() {
 		delete(after, c.Before.Path)
@@ -64,7 +69,7 @@ func (t tree) apply(tb testing.TB, text string) (*edits.Plan, tree) {
 			after[c.After.Path] = file{c.After.Data, c.After.Mode&0o100 != 0}
 		}
 	}
-	return plan, after
+	return after
 }
 
 func pick[T any](r *rand.Rand, from ...T) T { return from[r.IntN(len(from))] }

@@ -269,7 +269,7 @@ func BenchmarkGrowth(b *testing.B) {
 		{"blocks", "", block},
 		{"dividers", "f\n<<<<<<< SEARCH\n", "=======\n"},
 		{"padded-ends", "*** Begin Patch\n" + section, " *** End Patch\n"},
-		{"diffs-in-prose", "", "--- a/f\n+++ b/f\n@@\n-a\nprose\n"},
+		{"diffs-in-prose", "", "--- a/f\n+++ b/f\n@@\n-a\n\nprose\n"},
 		{"git-diffs", "", gitDiff},
 		{"edits", "[", jsonEdit + ","},
 		{"frames", "", frameLine},

@@ -100,7 +100,7 @@ func (g *grammar) readBody(b *block) error {
 	var quoted map[marker]bool // openers in the content, whose closers are content too
 	for {
 		l := in.Peek()
-		if l.EOF() {
+		if l.EOF() || l.Last() && in.Failure() != nil {
 			return in.Truncated(b.first, "a block", fmt.Sprintf("Send it whole, and end it with the line %q.", b.open.closer()))
 		}
 		in.Skip(l.Size)

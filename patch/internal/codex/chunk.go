@@ -29,12 +29,17 @@ func isChunkHeader(text string) bool {
 // chunks reads the hunks of an update, up to a line that is no part of them.
 func (r *sectionReader) chunks() ([]edits.Hunk, error) {
 	var hunks []edits.Hunk
+	cost := 0
 	for {
 		r.body.Reset()
 		c := chunk{Body: &r.body}
 		err := r.readChunk(&c)
 		if err == nil && r.strict {
 			err = r.checkSmartChunk(&c)
+		}
+		cost += c.Cost()
+		if err == nil {
+			err = r.in.Reserve(cost)
 		}
 		switch {
 		case err != nil:

@@ -92,9 +92,7 @@ func (r *sectionReader) newFile() (edits.Edit, error) {
 			in.Skip(l.Size) // habits from updates, which say nothing here
 			continue
 		case l.EOF() || marker != "" || !lines.IsBody(l.Text):
-			var text strings.Builder
-			body.WriteFile(&text, edits.Add)
-			return edits.Create{Path: in.File, Text: text.String(), Dialect: r.dialect}, nil
+			return r.created()
 		case l.Text == " ":
 			l.Text = ""
 		case r.isBad(l.Text):
@@ -104,6 +102,16 @@ func (r *sectionReader) newFile() (edits.Edit, error) {
 			return nil, err
 		}
 	}
+}
+
+// created returns the new file that has the lines in the body.
+func (r *sectionReader) created() (edits.Edit, error) {
+	if err := r.in.Failure(); err != nil {
+		return nil, err
+	}
+	var text strings.Builder
+	r.body.WriteFile(&text, edits.Add)
+	return edits.Create{Path: r.in.File, Text: text.String(), Dialect: r.dialect}, nil
 }
 
 // isBad reports whether text, which is no marker, cannot be a line of the section.

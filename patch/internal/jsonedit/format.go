@@ -63,8 +63,8 @@ func (g *grammar) ReadInline(i int, leads bool) (bool, error) {
 	v := value{grammar: g, in: in, json: &g.decoder, first: lines.Line{Number: in.Number()}, sure: isArguments}
 	before := g.Count
 	err := v.read(leads)
-	if lines.AsRefusal(err) != nil && g.Format == Edits && g.Count > before && g.RetractCall != nil {
-		g.RetractCall(g.Count - before)
+	if g.Format == Edits {
+		err = g.RetractSince(before, err)
 	}
 	return true, err
 }

@@ -60,8 +60,11 @@ func (f *feeder) Read(p []byte) (int, error) {
 	if f.MaxToken > 0 {
 		size = min(size, f.MaxToken-i)
 	}
+	if i < longToken {
+		size = min(size, longToken-i)
+	}
 	switch c, ok := f.in.At(i); {
-	case !ok:
+	case !ok, i == longToken && !f.endsWithinLimit(i):
 		return 0, io.EOF
 	case c == '\n' && f.OneLine:
 		return 0, &Fault{Problem: LineEnded, Offset: f.fed}
@@ -75,6 +78,27 @@ func (f *feeder) Read(p []byte) (int, error) {
 	}
 	f.fed += int64(len(text))
 	return copy(p, text), nil
+}
+
+// longToken is the size from which a token is seen to end before more of it is
+// given to jsontext, whose buffer would grow to several times the input's limit.
+const longToken = 1 << 20
+
+// endsWithinLimit reads on from offset i to the end of a string or a line, and
+// reports whether the reader got there without a failure.
+func (f *feeder) endsWithinLimit(i int) bool {
+	// Start before any backslashes, so that each escape is seen whole.
+	i = len(strings.TrimRight(f.in.Window()[:i], `\`))
+	for ; ; i++ {
+		switch c, ok := f.in.At(i); {
+		case !ok:
+			return f.in.Failure() == nil
+		case c == '"' || c == '\n':
+			return true
+		case c == '\\':
+			i++
+		}
+	}
 }
 
 // done consumes the token that was just read, or returns the fault that err is.

@@ -36,6 +36,9 @@ func (b *Body) Reset() {
 func (b *Body) Take(in *Reader, l Line) error {
 	if l.Long {
 		l = in.Peek()
+		if err := in.Failure(); err != nil {
+			return err
+		}
 	}
 	in.Skip(l.Size)
 	if IsEmpty(l.Text) {
@@ -96,12 +99,24 @@ func (b *Body) KeepBlanks(n int) {
 // Changes reports whether the hunk has a line that is not context.
 func (b *Body) Changes() bool { return b.Old != b.Len || b.New != b.Len }
 
+// Cost returns about how many bytes a hunk with these lines takes beside their text.
+func (b *Body) Cost() int {
+	// A hunk counts twice, for the slice of them that grows.
+	const hunkSize, lineSize = 2 * 96, 24
+	if b.joins() {
+		return hunkSize + lineSize*b.runs
+	}
+	return hunkSize + lineSize*b.Len
+}
+
+func (b *Body) joins() bool { return b.Join && b.Len >= joinFrom }
+
 // joinFrom is how many lines a hunk needs for joining them to be worth it.
 const joinFrom = 256
 
 // Lines returns the lines, in a slice of just their size.
 func (b *Body) Lines() []edits.Line {
-	if b.Join && b.Len >= joinFrom {
+	if b.joins() {
 		return b.joinedLines()
 	}
 	list := make([]edits.Line, 0, b.Len)

@@ -124,15 +124,43 @@ func (in *Reader) fill() bool {
 	size := len(in.text) + len(chunk)
 	if in.buf.Cap()-in.buf.Len() < len(chunk) {
 		// Lines already handed out point into the old buffer, so it is left
-		// to the collector. Doubling keeps one long line linear.
+		// to the collector.
 		in.buf.Reset()
-		in.buf.Grow(max(size+int(min(int64(size), in.room)), chunkSize))
+		in.buf.Grow(in.capacityFor(size))
 		in.buf.WriteString(in.text)
 	}
 	in.buf.Write(chunk)
 	_, _ = in.src.Discard(len(chunk))
 	in.text = in.buf.String()[in.buf.Len()-size:]
 	return true
+}
+
+// capacityFor returns the size of a new buffer for a window of size bytes. It
+// grows in proportion, which keeps one long line linear. Large buffers grow in few
+// steps, since the old ones add up, and none is larger than the limit needs.
+func (in *Reader) capacityFor(size int) int {
+	spare := int64(size)
+	if size > MaxAhead {
+		spare *= 3
+	}
+	if 2*spare > in.room {
+		spare = in.room
+	}
+	return max(size+int(spare), chunkSize)
+}
+
+// maxUnchecked is how much memory one edit may take while more input is to come.
+const maxUnchecked = 16 << 20
+
+// Reserve is called before an edit grows to the given bytes of memory. Hunks of
+// short lines take many times their text, so before a huge one is built, the rest
+// of the input is read to see that it is within the limit. It returns the Failure.
+func (in *Reader) Reserve(bytes int) error {
+	const noLimit = 1 << 40
+	for bytes > maxUnchecked && in.room < noLimit && in.fill() {
+		continue
+	}
+	return in.Failure()
 }
 
 // Failure returns what cut the input short, if it was not its own end.

@@ -28,7 +28,7 @@ var slips = [...]struct {
 	{regexp.MustCompile(`^\*|\*$|\*\*`), "has stars, which would become part of it"},
 	{regexp.MustCompile(`^\s|\s$`), "starts or ends with a space"},
 	// A remark comes after the extension, which "Read me (draft).md" has last.
-	{regexp.MustCompile(`\.\w+\s+(\(.*\)|\[.*\]|(#|//|--?|—|<-|->|=>)\s.*)$|(?i:\s[(\[](new|create|add)[\w ]*[)\]]$)`), "has a remark after it"},
+	{regexp.MustCompile(`\.[a-zA-Z]\w*\s+(\(.*\)|\[.*\]|(#|//|--?|—|<-|->|=>)\s.*)$|(?i:\s[(\[](new|create|add)[\w ]*[)\]]$)`), "has a remark after it"},
 	{regexp.MustCompile(`\.\w+(:\d+)*:\d*$`), "ends in a colon or a line number"},
 	{regexp.MustCompile(`^~[\w-]*[/\\]`), "starts with a home folder, which only a shell would expand"},
 	// Routers name files $slug.tsx, and folders $id, in small letters.

@@ -81,7 +81,8 @@ func (s *Scan) readTag(i int) (bool, error) {
 		return false, nil
 	}
 	inDoubt := spokenOf || s.tags.opened || s.Prose.Fence.Open()
-	if s.Patches > 0 && (inDoubt || s.RetractAll == nil) {
+	hasDrafts := s.Patches > 0 || s.Count > 0
+	if hasDrafts && (inDoubt || s.RetractAll == nil) {
 		return true, in.Syntax(in.Head(), "ends reasoning that has edits in it, which may be drafts",
 			"Send the edits that you mean again, with no reasoning tag after them.")
 	}

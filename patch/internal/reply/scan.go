@@ -186,6 +186,15 @@ func (s *Scan) Fault(err error) error {
 	return s.Skip(refusal)
 }
 
+// RetractSince returns err. If that is a refusal, it first says that the edits
+// after the first count of them fall with it.
+func (s *Scan) RetractSince(count int, err error) error {
+	if s.RetractCall != nil && s.Count > count && lines.AsRefusal(err) != nil {
+		s.RetractCall(s.Count - count)
+	}
+	return err
+}
+
 // Skip yields the refusal of an edit that the others do not depend on.
 func (s *Scan) Skip(refusal *edits.Refusal) error {
 	return s.send(func() bool { return s.Skipped(&edits.Error{Refusals: []*edits.Refusal{refusal}}) })
@@ -295,13 +304,17 @@ func (s *Scan) StopsIn(openers ...string) bool {
 	last := s.Prose.Last
 	text := last.Trimmed()
 	// A few of these signs are also a rule in Markdown, and so are more on a whole line.
-	shortRule := s.Patches > 0 && (text == "---" || text == "***")
-	wholeLine := last.Ended && (s.Patches == 0 || len(text) < 5 || lines.IsRule(text))
+	plainRule := (last.Text == "---" || last.Text == "***") && !s.Prose.Fence.Open()
+	shortRule := s.Patches > 0 && plainRule
+	wholeLine := last.Ended && (s.Patches == 0 || len(text) < 5 || strings.Trim(text, "-*") == "")
 	if text == "" || shortRule || wholeLine {
 		return false
 	}
 	for _, opener := range openers {
-		if lines.IsStartOf(text, opener) {
+		// A marker may have more signs than usual.
+		signs := opener[:1]
+		moreSigns := strings.HasPrefix(text, signs) && lines.IsStartOf(strings.TrimLeft(text, signs), strings.TrimLeft(opener, signs))
+		if lines.IsStartOf(text, opener) || moreSigns && strings.Contains(text, " ") {
 			return true
 		}
 	}

@@ -19,8 +19,8 @@ type Reader struct {
 	// All says that every edit and error so far was part of the model's
 	// reasoning. The scan goes on.
 	All func()
-	// Call says that the last n edits belong to a JSON call that is invalid as a
-	// whole. The error that says why is yielded next.
+	// Call says that the last n edits belong to a JSON call or a diff that is
+	// invalid as a whole. The error that says why is yielded next.
 	Call func(n int)
 }
 

@@ -58,7 +58,7 @@ func (g *grammar) commitStyle(l lines.Line) style {
 // leadsToGitDiff reports whether what follows l is what git puts under a commit on one line.
 func (g *grammar) leadsToGitDiff(l lines.Line) bool {
 	next := g.In.After(l)
-	if lines.IsEmpty(next.Text) {
+	if lines.IsEmpty(next.Text) || next.Trimmed() == "---" {
 		next = g.In.After(next)
 	}
 	isStat := strings.HasPrefix(next.Text, " ") && strings.Contains(next.Text, " | ")

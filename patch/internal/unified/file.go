@@ -32,6 +32,7 @@ type file struct {
 
 	hunkCount int
 	hunks     []edits.Hunk
+	cost      int  // the memory that they take
 	shift     int  // lines that the hunks so far add, by their counts
 	fromEmpty bool // the last hunk is "-0,0"
 	// A created or deleted file has its text in place of hunks. If it has a line
@@ -44,7 +45,7 @@ type file struct {
 func (f *file) moved() bool { return f.source != "" && f.target != "" }
 
 // addHunk takes in a hunk that has been read.
-func (f *file) addHunk(h *hunk, in *lines.Reader) {
+func (f *file) addHunk(h *hunk, in *lines.Reader) error {
 	r := h.ranges
 	f.shift += r.New - r.Old
 	f.fromEmpty = r.Known && r.Start == 0 && r.Old == 0
@@ -54,9 +55,15 @@ func (f *file) addHunk(h *hunk, in *lines.Reader) {
 		f.created = f.created || f.absentBefore && f.fromEmpty
 		f.deleted = f.deleted || f.absentAfter && r.Known && r.Start == 1 && r.New == 0 && r.NewStart == 0
 	}
+	if !f.created && !f.deleted {
+		f.cost += h.Cost()
+	}
+	if err := in.Reserve(f.cost); err != nil {
+		return err
+	}
 	switch {
 	case h.Len == 0:
-		return
+		return nil
 	case f.created:
 		f.mixed = !h.WriteFile(&f.text, edits.Add) || f.mixed
 	case f.deleted:
@@ -67,6 +74,7 @@ func (f *file) addHunk(h *hunk, in *lines.Reader) {
 		})
 	}
 	f.hunkCount++
+	return nil
 }
 
 // editOf returns the edit that a file's header and hunks make. For a copy, that

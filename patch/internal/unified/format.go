@@ -69,7 +69,7 @@ func (g *grammar) End() error {
 		return err
 	}
 	afterCommand := g.Format == Format && g.Patches > 0 && strings.HasPrefix(g.Prose.Last.Trimmed(), "diff -")
-	if afterCommand || g.Allows(Format) && g.StopsIn(gitHeader, "@@ -") {
+	if afterCommand || g.Allows(Format) && g.StopsIn(gitHeader, "--- ", "@@ -") {
 		return g.CutBeforePatch()
 	}
 	return nil
@@ -157,7 +157,9 @@ func (g *grammar) readHunks(f *file) error {
 		if err := g.readHunk(f, &last); err != nil {
 			return err
 		}
-		f.addHunk(&last, in)
+		if err := f.addHunk(&last, in); err != nil {
+			return err
+		}
 	}
 	next := in.Head()
 	if f.hunkCount == 0 {
@@ -169,10 +171,11 @@ func (g *grammar) readHunks(f *file) error {
 	// The rest of a broken hunk must not pass for prose. After a closing fence
 	// that is unlikely, and the edit does not wait for the look ahead.
 	if g.closes(next) {
+		before := g.Count
 		if err := g.yieldFile(f); err != nil {
 			return err
 		}
-		return g.checkAfterHunk(f, &last, next)
+		return g.RetractSince(before, g.checkAfterHunk(f, &last, next))
 	}
 	if err := g.checkAfterHunk(f, &last, next); err != nil {
 		return err
@@ -189,8 +192,11 @@ func (g *grammar) yieldFile(f *file) error {
 	if err := g.checkNewName(f, edit); err != nil {
 		return err
 	}
+	if g.log.last == nil {
+		g.log.countBefore = g.Count
+	}
 	if err := g.log.checkOrder(g.In, f); err != nil {
-		return err
+		return g.RetractSince(g.log.countBefore, err)
 	}
 	return g.addToTreeDiff(f, edit)
 }

@@ -29,6 +29,8 @@ type hunk struct {
 	// Those are list items, or any after a gap that follows met counts (afterEnd).
 	mayBeProse lines.Line
 	afterEnd   bool
+	// oneSpace is set by context that is indented by one space, as a list item seems to be.
+	oneSpace bool
 }
 
 // lacks returns how many lines each side is short of its count.
@@ -64,6 +66,7 @@ func (h *hunk) note(text string, number int) {
 	h.bare += h.Blanks
 	if text[0] == ' ' {
 		h.context += h.Blanks + 1
+		h.oneSpace = h.oneSpace || len(text) > 2 && text[1] == ' ' && text[2] != ' '
 	} else {
 		h.context = 0
 	}

@@ -18,6 +18,9 @@ const countsAdvice = "It has fewer lines than its header counts. Send it whole, 
 
 // finishHunk judges h, which ends before next.
 func (g *grammar) finishHunk(f *file, h *hunk, next lines.Line) error {
+	if next.EOF() && g.writerCounts(f) {
+		h.restoreTrimmed()
+	}
 	if err := g.checkNotCut(f, h, next); err != nil {
 		return err
 	}
@@ -60,16 +63,31 @@ func (g *grammar) mayLackChanges(f *file, h *hunk) bool {
 	if old <= 0 || added <= 0 {
 		return false // a cut would have taken context from both sides
 	}
-	onlyContextFits := old == added && h.context+old <= usualContext
-	writerCounts := g.counted || f.oldID != ""
-	return old != added || writerCounts && !onlyContextFits
+	return old != added || g.writerCounts(f)
+}
+
+// writerCounts reports whether there is a sign that the diff's counts are right.
+func (g *grammar) writerCounts(f *file) bool { return g.counted || f.oldID != "" }
+
+// restoreTrimmed puts back the last lines of context if they may have been empty,
+// and so trimmed off the end of the input. If they were cut off, the file has
+// other lines there, and the hunk does not match.
+func (h *hunk) restoreTrimmed() {
+	old, added := h.lacks()
+	if !h.short() || old != added || h.context == 0 || h.context+old != usualContext {
+		return
+	}
+	h.Blanks = old
+	h.KeepBlanks(old)
 }
 
 // checkMiscounted judges a hunk that has no counts, or has not met them.
 func (g *grammar) checkMiscounted(f *file, h *hunk, next lines.Line) error {
 	in := g.In
 	goesOn := lines.IsHunkHeader(next.Text) || g.opensFile(next)
-	enclosed := g.Prose.Fence.Open() || g.closes(next)
+	// In a fence or between hunks, only a list is likely to be prose.
+	enclosed := g.Prose.Fence.Open() || g.closes(next) || goesOn
+	endsInList := lines.IsListItem(h.mayBeProse.Text) && !h.oneSpace
 	switch {
 	case len(h.tabbed) > 0:
 		return in.BadPrefix(h.tabbed[0], h.tabbed[1:], "")
@@ -77,9 +95,9 @@ func (g *grammar) checkMiscounted(f *file, h *hunk, next lines.Line) error {
 		return in.BadPrefix(next, g.badLinesAfter(next), "")
 	case h.Len == 0 && h.short():
 		return in.Syntax(h.header, "starts a hunk with no lines", lines.PrefixAdvice)
-	case h.mayBeProse.Number > 0 && !enclosed && !goesOn:
+	case h.mayBeProse.Number > 0 && (endsInList || !enclosed):
 		return in.Syntax(h.mayBeProse, "could be an added line or a remark after the diff",
-			"Put the diff in a code fence, and any remarks outside it.")
+			"Give the hunk a header with the right counts. Put the diff in a code fence, and any remarks outside it.")
 	case emptyLinesFitCounts(f, h) && (goesOn || next.EOF() || g.closes(next) || g.endsDiff(next) || !h.short()):
 		return in.Syntax(h.header, `starts a hunk whose counts are only right if an empty line in it, or after it, lost its "+" or "-"`,
 			lines.PrefixAdvice+" That holds for empty lines too. Check the counts as well.")

@@ -20,6 +20,8 @@ type treeDiff struct {
 	held []change
 	// yielded has the paths whose edits did not wait.
 	yielded map[string]bool
+	// countBefore is how many edits were yielded before those.
+	countBefore int
 }
 
 // A change is a file's edit, with what decides its place in the order.
@@ -66,7 +68,7 @@ func (g *grammar) addToTreeDiff(f *file, edit edits.Edit) error {
 	}
 	if c.moves() {
 		if err := g.checkSource(f, c); err != nil {
-			return err
+			return g.RetractSince(t.countBefore, err)
 		}
 	}
 	if g.Whole || c.moves() || len(t.held) > 0 {
@@ -74,7 +76,7 @@ func (g *grammar) addToTreeDiff(f *file, edit edits.Edit) error {
 		return g.CheckRoom(len(t.held))
 	}
 	if t.yielded == nil {
-		t.yielded = map[string]bool{}
+		t.yielded, t.countBefore = map[string]bool{}, g.Count
 	}
 	t.yielded[c.from] = true
 	return g.EmitVerbatim(edit)

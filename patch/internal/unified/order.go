@@ -15,9 +15,11 @@ import (
 
 // A commitLog is what is remembered of the commits in a reply.
 type commitLog struct {
-	current  *commit
-	boundary string           // the MIME boundary of the current mail
-	last     map[string]touch // by path, what the latest commit to have it did
+	countBefore int // the edits yielded before the first of them
+	current     *commit
+	refused     bool             // the order was, which is said only once
+	boundary    string           // the MIME boundary of the current mail
+	last        map[string]touch // by path, what the latest commit to have it did
 }
 
 type commit struct {
@@ -79,7 +81,8 @@ func (c *commitLog) isBoundary(text string) bool {
 
 // checkOrder refuses f if its commit is older than the last one with that file.
 func (c *commitLog) checkOrder(in *lines.Reader, f *file) error {
-	if c.current == nil {
+	// Without commits, only blob ids could show the order.
+	if c.refused || c.current == nil && f.oldID == "" {
 		return nil
 	}
 	var inOrder bool
@@ -96,7 +99,8 @@ func (c *commitLog) checkOrder(in *lines.Reader, f *file) error {
 	if inOrder {
 		return nil
 	}
-	return in.Syntax(f.first, "starts a change from an older commit than one above it that has the same file",
+	c.refused = true
+	return in.Syntax(f.first, "starts a change that is older than one above it to the same file",
 		`List the commits oldest first, as "git log --reverse" and "git format-patch" do.`)
 }
 
@@ -108,11 +112,14 @@ func (c *commitLog) record(path, before, after string) bool {
 	}
 	last, seen := c.last[path]
 	c.last[path] = touch{c.current, before, after}
-	if !seen || last.commit == c.current {
+	if !seen {
 		return true
 	}
 	follows, precedes := sameVersion(last.after, before), sameVersion(after, last.before)
-	if follows != precedes {
+	switch {
+	case last.commit == c.current || last.commit == nil:
+		return follows || after == "" || after == absent || !precedes
+	case follows != precedes:
 		return follows
 	}
 	if order := compareCommits(last.commit, c.current); order != 0 {
