@@ -52,7 +52,7 @@ func begin(t *tree.Tree, h record.Header, b *record.Batch, filesInTree bool) (*J
 		_ = j.sweep() // the first fault is the one to tell
 		return nil, err
 	}
-	err := t.Mkdir(Dir, 0o700)
+	err := record.MakeFolder(t, Dir)
 	if err == nil {
 		j.Record, err = record.Create(t, Dir, h, b, filesInTree)
 	}
