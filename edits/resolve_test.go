@@ -337,3 +337,82 @@ func TestGrowthIsLimited(t *testing.T) {
 		t.Errorf("100 GB: got %v", err)
 	}
 }
+
+func TestAnEditCanMakeTheNextAmbiguous(t *testing.T) {
+	_, err := edits.Apply("X, right\nleft, right\n", edits.Replace{Old: "X", New: "left"}, edits.Replace{Old: "left, right", New: "y"})
+	if !errors.Is(err, edits.Ambiguous) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestNewListRestartsTheLimits(t *testing.T) {
+	resolver := edits.NewResolver(files{"f": "a b\n"}, &edits.Options{MaxGrowth: 3, MaxEdits: 1})
+	for _, old := range []string{"a", "b"} {
+		if _, err := resolver.Add(edits.Replace{Path: "f", Old: old, New: "long", All: true}); err != nil {
+			t.Errorf("%s: %v", old, err)
+		}
+		resolver.NewList()
+	}
+}
+
+func TestConfirmedEditsAreLiteral(t *testing.T) {
+	src, opts := files{"f": "a\nb\n"}, &edits.Options{CheckNewText: true}
+	for _, confirmed := range []bool{false, true} {
+		for _, e := range []edits.Edit{
+			edits.Replace{Path: "f", Old: "a\n", New: "c", Confirmed: confirmed},
+			edits.Create{Path: "g", Text: "a\x00", Confirmed: confirmed},
+			edits.Update{Path: "f", Hunks: []edits.Hunk{{Start: 1, Lines: []edits.Line{{Op: edits.Add, Text: "\x00"}}}}, Confirmed: confirmed},
+		} {
+			_, err := edits.Resolve(src, []edits.Edit{e}, opts)
+			refusal, refused := errors.AsType[*edits.Refusal](err)
+			if refused == confirmed || refused && !refusal.Confirmable {
+				t.Errorf("%+v: %v", e, err)
+			}
+		}
+	}
+}
+
+func TestJoinedLinesAreLines(t *testing.T) {
+	hunk := edits.Hunk{Lines: []edits.Line{{Op: edits.Remove, Text: "a\nb", Joined: true}, {Op: edits.Add, Text: "c\n\nd", Joined: true}}}
+	if got, err := edits.Apply("a\r\nb\r\nz\r\n", edits.Update{Hunks: []edits.Hunk{hunk}}); got != "c\r\n\r\nd\r\nz\r\n" {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
+
+func TestFilesAsWholes(t *testing.T) {
+	link := func(target string) *fstest.MapFile {
+		return &fstest.MapFile{Data: []byte(target), Mode: fs.ModeSymlink}
+	}
+	tree := fstest.MapFS{
+		"a": {Data: []byte("1\n"), Mode: 0o600}, "b": {Data: []byte("2\n"), Mode: 0o644}, "empty": {Mode: 0o644},
+		"wide": {Data: []byte("\xff\xfea\x00\r\x00\n\x00"), Mode: 0o644}, "l": link("a"), "far": link("l"), "void": link("empty"),
+	}
+	for name, c := range map[string]struct {
+		list []edits.Edit
+		want map[string]string
+		kind edits.Kind
+	}{
+		"a copy, then edited":     {list: []edits.Edit{edits.Copy{From: "a", To: "c"}, edits.Replace{Path: "c", Old: "1", New: "3"}}, want: map[string]string{"c": "3\n"}},
+		"a copy of an edit":       {list: []edits.Edit{edits.Replace{Path: "a", Old: "1", New: "3"}, edits.Copy{From: "a", To: "c"}}, want: map[string]string{"a": "3\n", "c": "3\n"}},
+		"a swap":                  {list: []edits.Edit{edits.Swap{A: "a", B: "b"}}, want: map[string]string{"a": "2\n", "b": "1\n"}},
+		"UTF-16 deleted and made": {list: []edits.Edit{edits.Delete{Path: "wide"}, edits.Create{Path: "wide", Text: "b\n"}}, want: map[string]string{"wide": "\xff\xfeb\x00\r\x00\n\x00"}},
+		"a copy of nothing":       {list: []edits.Edit{edits.Copy{From: "c", To: "d"}}, kind: edits.Missing},
+		"a swap with nothing":     {list: []edits.Edit{edits.Swap{A: "a", B: "c"}}, kind: edits.Missing},
+		"a link onto its target":  {list: []edits.Edit{edits.Rename{From: "l", To: "a"}}, kind: edits.BadPath},
+		"by way of another":       {list: []edits.Edit{edits.Rename{From: "far", To: "a"}}, kind: edits.BadPath},
+		"onto an empty target":    {list: []edits.Edit{edits.Rename{From: "void", To: "empty"}}, kind: edits.BadPath},
+		"swapped with its target": {list: []edits.Edit{edits.Swap{A: "a", B: "l"}}, kind: edits.BadPath},
+	} {
+		plan, err := edits.Resolve(edits.FS(tree), c.list, &edits.Options{Overwrite: true})
+		if got, _ := outcome(t, plan); kindOf(err) != c.kind || c.kind == "" && !cmp.Equal(got, c.want) {
+			t.Errorf("%s: got %q, %v", name, got, err)
+		}
+	}
+	if _, err := edits.Resolve(edits.FS(tree), []edits.Edit{edits.Copy{From: "a", To: "b"}}, nil); !errors.Is(err, edits.Exists) {
+		t.Errorf("a copy onto a file: %v", err)
+	}
+	plan, err := edits.Resolve(edits.FS(tree), []edits.Edit{edits.Copy{From: "a", To: "c"}}, nil)
+	if err != nil || plan.Changes()[0].After.Mode != 0o600 {
+		t.Errorf("a copy of a private file: %+v, %v", plan, err)
+	}
+}

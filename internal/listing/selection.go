@@ -31,12 +31,14 @@ type Selection struct {
 	room    int
 	// Shown counts the focuses that there was room for. They are the first ones.
 	Shown int
+	// GapRemark, if set, is said of each run of lines that is not quoted.
+	GapRemark string
 }
 
 // What a row takes beside its text, and a row that marks a gap, in bytes.
 const (
 	rowCost = 7
-	gapCost = 18
+	gapCost = 36
 )
 
 // Select chooses what to quote in about size bytes: first each focus, in the
@@ -61,6 +63,13 @@ func Select(d *text.Document, focuses []Focus, size int) *Selection {
 			}
 		}
 		open = slices.DeleteFunc(open, func(f Focus) bool { return distance >= max(f.Above, f.Below) })
+	}
+	// A gap of a line or two takes about as much room as the lines do.
+	for _, line := range s.Lines() {
+		if s.Has(line+2) || s.Has(line+3) {
+			s.add(Focus{Line: line + 1})
+			s.add(Focus{Line: line + 2})
+		}
 	}
 	return s
 }
@@ -122,7 +131,7 @@ func (s *Selection) String() string {
 	b.WriteString(s.remarks[0])
 	for i, line := range lines {
 		if i > 0 && line > lines[i-1]+1 {
-			b.WriteString("\n(" + quote.Count(line-lines[i-1]-1, "more line") + ")")
+			b.WriteString("\n(" + quote.Count(line-lines[i-1]-1, "more line") + s.GapRemark + ")")
 		}
 		fmt.Fprintf(&b, "\n%*d|%s%s", width, s.doc.NumberOfLine(line), s.rows[line], s.remarks[line])
 	}

@@ -112,18 +112,30 @@ func (c *comparison) within(p pair) {
 func (c *comparison) between(upper, lower pair) {
 	from := align.LineEnd(c.text, upper.has.end())
 	to := max(align.LineStart(c.text, lower.has.at), from)
-	has := c.text[from:to]
+	sent, has := c.edit.old[c.lines[upper.sent].end()+1:c.lines[lower.sent].at], c.text[from:to]
 	extra := lower.sent - upper.sent - 1
 	if extra == 0 && blank(has) {
-		c.blankLines(c.edit.old[c.lines[upper.sent].end()+1:c.lines[lower.sent].at], has, from)
+		c.blankLines(sent, has, from)
 		return
 	}
 	if !blank(has) {
-		c.found = append(c.found, Difference{Kind: Omitted, At: from, Count: align.CountLines(has)})
+		// The blank lines that both have at either end were not left out.
+		head, tail := align.CommonEnds(align.SplitLines(sent), align.SplitLines(has))
+		if count := align.CountLines(has) - head - tail; count > 0 {
+			c.found = append(c.found, Difference{Kind: Omitted, At: from + sizeOfLines(has, head), Count: count})
+		}
 	}
 	if extra > 0 {
 		c.extra(upper.sent+1, lower.sent, to-1)
 	}
+}
+
+// sizeOfLines returns the bytes of the first n lines of s.
+func sizeOfLines(s string, n int) (size int) {
+	for range n {
+		size = align.LineEnd(s, size)
+	}
+	return size
 }
 
 // above compares what the old text has before its first pair.

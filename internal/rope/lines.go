@@ -78,7 +78,7 @@ func (r *Rope) count(p *piece) int {
 // Line returns the line, from 1, that pos is in.
 func (r *Rope) Line(pos int) int {
 	line := 1
-	r.count(r.root)
+	r.count(r.tree())
 	for p := r.root; p != nil; {
 		start := p.left.bytes()
 		switch {
@@ -102,7 +102,7 @@ func (r *Rope) LineStart(line int) (pos int, ok bool) {
 		return 0, line == 1
 	}
 	n := line - 1
-	r.count(r.root)
+	r.count(r.tree())
 	for p := r.root; p != nil; {
 		above := r.count(p.left)
 		if n <= above {

@@ -6,7 +6,7 @@ import "strings"
 // the pieces, is must go from false to true.
 func (r *Rope) first(is func(*piece) bool) (start int, found *piece) {
 	start = r.Len()
-	for p, offset := r.root, 0; p != nil; {
+	for p, offset := r.tree(), 0; p != nil; {
 		mid := offset + p.left.bytes()
 		if is(p) {
 			start, found, p = mid, p, p.left

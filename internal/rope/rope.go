@@ -12,7 +12,8 @@ import (
 // A Rope is a sequence of pieces, kept in a treap.
 type Rope struct {
 	base  string
-	root  *piece
+	draft draft
+	root  *piece // nil while the draft is active
 	lines lineIndex
 	seed  uint32
 	spare []piece
@@ -35,9 +36,9 @@ const unknown = -1
 
 // New returns a rope that holds base.
 func New(base string) *Rope {
-	r := &Rope{base: base, lines: lineIndex{text: base}, seed: 1}
-	if base != "" {
-		r.root = r.newPiece(base, 0, len(base), true)
+	r := &Rope{base: base, draft: draft{active: true}, lines: lineIndex{text: base}, seed: 1}
+	if len(base) > maxDraft {
+		r.leaveDraft()
 	}
 	return r
 }
@@ -46,7 +47,12 @@ func New(base string) *Rope {
 func (r *Rope) Base() string { return r.base }
 
 // Len returns the length of the text.
-func (r *Rope) Len() int { return r.root.bytes() }
+func (r *Rope) Len() int {
+	if r.draft.active {
+		return r.draft.len(r.base)
+	}
+	return r.root.bytes()
+}
 
 // Last is the Tie that puts new text after every deletion at its position.
 const Last = math.MaxInt
@@ -62,7 +68,10 @@ type Splice struct {
 
 // Apply makes a splice, and returns the range of the base that its text stands for.
 func (r *Rope) Apply(s Splice) (lo, hi int) {
-	left, right := r.split(r.root, s.From, s.Tie)
+	if r.draft.takes(s) {
+		return r.draft.apply(r.base, s)
+	}
+	left, right := r.split(r.tree(), s.From, s.Tie)
 	if s.To > s.From {
 		_, right = r.split(right, s.To-s.From, -1)
 	}
@@ -180,7 +189,7 @@ func (p *piece) walk(offset, from, to int, visit func(start int, p *piece) bool)
 }
 
 func (r *Rope) at(pos int) (start int, p *piece) {
-	for p = r.root; p != nil; {
+	for p = r.tree(); p != nil; {
 		mid := start + p.left.bytes()
 		switch {
 		case pos < mid:
@@ -196,6 +205,9 @@ func (r *Rope) at(pos int) (start int, p *piece) {
 
 // Run returns as much of the text from pos on as is contiguous in memory.
 func (r *Rope) Run(pos int) string {
+	if r.draft.active {
+		return r.draft.run(r.base, pos)
+	}
 	start, p := r.at(pos)
 	if p == nil {
 		return ""
@@ -204,6 +216,14 @@ func (r *Rope) Run(pos int) string {
 }
 
 func (r *Rope) runs(from, to int, use func(string)) {
+	if r.draft.active {
+		for from < to {
+			run := r.Run(from)
+			use(run[:min(len(run), to-from)])
+			from += max(len(run), 1)
+		}
+		return
+	}
 	r.root.walk(0, from, to, func(start int, p *piece) bool {
 		use(p.text[max(from-start, 0):min(to-start, len(p.text))])
 		return true
@@ -221,6 +241,10 @@ func (r *Rope) Slice(from, to int) string {
 	if run := r.Run(from); len(run) >= to-from {
 		return run[:to-from]
 	}
+	if r.draft.active && from == 0 && to == r.Len() {
+		r.draft.finish(r.base)
+		return r.Run(0)
+	}
 	var b strings.Builder
 	b.Grow(to - from)
 	r.runs(from, to, func(s string) { b.WriteString(s) })
@@ -233,6 +257,10 @@ type Change struct{ Lo, Hi, From, To int }
 // Changes yields the changed ranges in order. No two touch.
 func (r *Rope) Changes() iter.Seq[Change] {
 	return func(yield func(Change) bool) {
+		if r.draft.active {
+			r.draft.changes(yield)
+			return
+		}
 		var c Change
 		open := false
 		more := r.root.walk(0, 0, r.Len(), func(start int, p *piece) bool {
@@ -255,7 +283,7 @@ func (r *Rope) Changes() iter.Seq[Change] {
 
 // IsBase reports whether the text equals the base.
 func (r *Rope) IsBase() bool {
-	return r.Len() == len(r.base) && r.root.walk(0, 0, r.Len(), func(start int, p *piece) bool {
+	return r.Len() == len(r.base) && r.tree().walk(0, 0, r.Len(), func(start int, p *piece) bool {
 		return p.text == r.base[start:start+len(p.text)]
 	})
 }

@@ -2,6 +2,7 @@ package rope
 
 import (
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -43,6 +44,34 @@ func TestRopeEqualsString(t *testing.T) {
 		}
 		if base[last.Hi:] != text[last.To:] || rope.IsBase() != (text == base) {
 			t.Fatalf("the text differs after %v", last)
+		}
+	}
+}
+
+// A rope whose splices go downward stays a draft, and must tell nothing else than a tree.
+func TestDraftEqualsTree(t *testing.T) {
+	r := rand.New(rand.NewPCG(2, 2))
+	for range 2000 {
+		base := strings.Repeat("ab\n", r.IntN(12))
+		draft, tree := New(base), New(base)
+		tree.leaveDraft()
+		for from := 0; from <= draft.Len() && r.IntN(8) > 0; {
+			from = min(from+r.IntN(4), draft.Len())
+			s := Splice{from, min(from+r.IntN(4), draft.Len()), "x\ny"[:r.IntN(4)], Last}
+			lo, hi := draft.Apply(s)
+			if wantLo, wantHi := tree.Apply(s); lo != wantLo || hi != wantHi {
+				t.Fatalf("%+v stands for %d to %d, want %d to %d", s, lo, hi, wantLo, wantHi)
+			}
+			from += len(s.Text)
+		}
+		pos := r.IntN(tree.Len() + 1)
+		sameText := draft.Slice(pos, draft.Len()) == tree.Slice(pos, tree.Len()) && draft.Slice(0, draft.Len()) == tree.Slice(0, tree.Len())
+		if got, want := slices.Collect(draft.Changes()), slices.Collect(tree.Changes()); !sameText || !slices.Equal(got, want) || !draft.draft.active {
+			t.Fatalf("%q: the draft has %v, the tree %v", base, got, want)
+		}
+		got, _ := draft.BaseLine(pos)
+		if want, _ := tree.BaseLine(pos); got != want {
+			t.Fatalf("%q: %d comes from line %d, want %d", base, pos, got, want)
 		}
 	}
 }

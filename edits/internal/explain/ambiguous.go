@@ -98,11 +98,11 @@ func (r *report) candidates(matches []text.Range, size int) string {
 		around[i] = surroundingOf(r.doc, m)
 	}
 	shown, titles := r.titles(matches, size)
-	const leastForLines = 110
+	const leastForLines = 150
 	room := (size - len(strings.Join(titles, ""))) / len(shown)
 	var b strings.Builder
 	for k, i := range shown {
-		entry := titles[k] + "."
+		entry := titles[k] + r.tellingLine(matches[i], around, i, room)
 		if room >= leastForLines {
 			entry = titles[k] + ", " + r.candidate(matches, around, i, room-50)
 		}
@@ -118,18 +118,49 @@ func (r *report) candidates(matches []text.Range, size int) string {
 // match is always among them. It also returns their indexes.
 func (r *report) titles(matches []text.Range, size int) (indexes []int, titles []string) {
 	const most = 12
-	last := len(matches) - 1
-	lastTitle := "\n" + capital(r.at(matches[last]))
-	size -= len(lastTitle)
+	last, previous := len(matches)-1, ""
+	// A name is not repeated for the next match that is in the same block.
+	title := func(m text.Range) string {
+		s, name := fmt.Sprintf("\nAt line %d", r.doc.Number(m.Start)), r.enclosing(m.Start)
+		switch {
+		case name == "":
+		case name == previous:
+			s += " (there too)"
+		default:
+			s += " (" + name + ")"
+		}
+		previous = name
+		return s
+	}
+	size -= len(r.at(matches[last]))
 	for i, m := range matches[:min(last, most-1)] {
-		title := "\n" + capital(r.at(m))
-		size -= len(title)
+		next := title(m)
+		size -= len(next)
 		if size < 0 && i > 0 {
+			previous = ""
 			break
 		}
-		indexes, titles = append(indexes, i), append(titles, title)
+		indexes, titles = append(indexes, i), append(titles, next)
 	}
-	return append(indexes, last), append(titles, lastTitle)
+	return append(indexes, last), append(titles, title(matches[last]))
+}
+
+// tellingLine quotes, in about size bytes, the one line that best sets match i apart.
+func (r *report) tellingLine(m text.Range, around []surrounding, i, size int) string {
+	const least = 30
+	up, down, ok := leastContext(around, i)
+	if !ok || size < least {
+		return "."
+	}
+	first, last := r.linesOf(m)
+	relation, line := "in", first
+	if up > 0 {
+		relation, line = "after", first-up
+	} else if down > 0 {
+		relation, line = "before", last+down
+	}
+	r.quoted = true
+	return ", " + relation + " " + code(strings.TrimSpace(r.doc.LineText(line, 1024)), size-len(relation)-5)
 }
 
 // candidate says what sets match i apart, and shows that.

@@ -2,6 +2,7 @@ package explain
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/patchkit/patchkit/edits/internal/place"
@@ -53,6 +54,10 @@ func (r *report) closest(s string, c *place.Closest, advice string) string {
 	}
 	const forTitle = 170
 	shown := r.selection(r.focuses(c), MaxMessage-reserved-forTitle-len(s)-len(tail))
+	omitsRuns := slices.ContainsFunc(c.Differences, func(d nearmiss.Difference) bool { return d.Kind == nearmiss.Omitted && d.Count > 1 })
+	if shown.Shown >= c.Total && !omitsRuns && r.rules(c) == "" {
+		shown.GapRemark = ", as you sent them"
+	}
 	if strings.Contains(shown.String(), "<U+") {
 		tail = "\nEach <U+…> stands for that one character." + tail
 	}
@@ -71,6 +76,8 @@ func (r *report) title(c *place.Closest, marked int) string {
 		return intro + " is:"
 	case c.Total == 1:
 		return intro + ", with the only" + besides + " difference marked ^, is:"
+	case c.Total == 2 && marked >= 2:
+		return intro + ", with both" + besides + " differences marked ^, is:"
 	case marked >= c.Total:
 		return fmt.Sprintf("%s, with all %d%s differences marked ^, is:", intro, c.Total, besides)
 	}

@@ -34,6 +34,9 @@ func (r *report) unplaceable(cause place.Unplaceable) string {
 	} else if r.edit.Terms.AtEOF != "" {
 		s += " To append, give the hunk " + r.edit.Terms.AtEOF + "."
 	}
+	if r.edit.Amend != "" {
+		s += " Or use " + r.edit.Amend + ` with the action "replace", no texts, and the line that they go before.`
+	}
 	s += r.neighbours()
 	if len(cause.Context) > 0 {
 		_, last := r.linesOf(cause.Context[0])

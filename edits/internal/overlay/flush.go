@@ -105,6 +105,7 @@ func (t *Tree) Refresh(name string) (forgotten []string) {
 		}
 		untouched := e.Now != nil && e.Now.origin == e && !e.dirty
 		if err == nil && f.Exists && untouched {
+			f.Data = e.Before.Data           // they are equal, so the copy just read can be freed
 			e.Before, e.Now.Mode = f, f.Mode // the umask may have changed the mode
 		}
 		return nil, links.Hop{IsLink: e.Before.Target != "", Target: e.Before.Target}, nil

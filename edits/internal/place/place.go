@@ -3,6 +3,7 @@
 package place
 
 import (
+	"github.com/patchkit/patchkit/internal/align"
 	"github.com/patchkit/patchkit/internal/nearmiss"
 	"github.com/patchkit/patchkit/internal/rope"
 	"github.com/patchkit/patchkit/internal/text"
@@ -23,7 +24,9 @@ type Matcher struct {
 	// Grown is the bytes that have counted against MaxGrowth.
 	Grown int64
 
-	splices []rope.Splice // reused, so an Outcome is valid until the next edit is placed
+	// These are reused, so an Outcome is valid until the next edit is placed.
+	splices []rope.Splice
+	spans   []align.Span
 }
 
 // An Outcome is what to do for an edit, unless there are Misses.

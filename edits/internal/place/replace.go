@@ -1,6 +1,9 @@
 package place
 
-import "github.com/patchkit/patchkit/internal/text"
+import (
+	"github.com/patchkit/patchkit/internal/align"
+	"github.com/patchkit/patchkit/internal/text"
+)
 
 // A Replace puts New in place of Old, which is not empty. Its fields are those of edits.Replace.
 type Replace struct {
@@ -27,7 +30,10 @@ func (m *Matcher) Replace(d *text.Document, e Replace) Outcome {
 }
 
 func (m *Matcher) replaceOne(d *text.Document, e Replace, r reading) (out Outcome) {
-	matches := findAtLine(d, r.old, e.Line)
+	var matches []text.Range
+	if e.Line > 0 {
+		matches = findAtLine(d, r.old, e.Line)
+	}
 	if len(matches) != 1 {
 		var room [2]text.Range
 		matches = d.FindUpTo(room[:0], r.old, d.From(0), len(room))
@@ -45,6 +51,8 @@ func (m *Matcher) replaceOne(d *text.Document, e Replace, r reading) (out Outcom
 	if miss, slipped := e.Check.slip(d, &r, matches[0]); slipped {
 		return missed(miss)
 	}
+	m.spans = align.AppendLines(m.spans[:0], r.old.Text, r.new)
+	r.spans = m.spans
 	m.splices = r.appendSplices(m.splices[:0], d, matches[0])
 	out.Action = text.Action{Splices: m.splices, Literal: r.old.Literal}
 	return out
