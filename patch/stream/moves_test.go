@@ -20,6 +20,14 @@ func gitHunk(from, to, old, changed string) string {
 	return "--- a/" + from + "\n+++ b/" + to + "\n@@ -1 +1 @@\n-" + old + "\n+" + changed + "\n"
 }
 
+func gitEdit(name, old, changed string) string {
+	return "diff --git a/" + name + " b/" + name + "\n" + gitHunk(name, name, old, changed)
+}
+
+func logEntry(id, day, diff string) string {
+	return "commit " + strings.Repeat(id, 40) + "\nAuthor: A <a@example.com>\nDate:   " + day + " 10:00:00 2026 +0000\n\n    A change\n\n" + diff + "\n"
+}
+
 // What Parse reorders or refuses, a stream must leave as Apply does.
 func TestStreamAgreesWithApply(t *testing.T) {
 	quoted := func(s string) string {
@@ -32,8 +40,10 @@ func TestStreamAgreesWithApply(t *testing.T) {
 		want        files // nil if it is refused
 	}{
 		{"a copy", gitMove("copy", "a", "c") + gitHunk("a", "c", "a", "C"), files{"a": "a\n", "b": "b\n", "c": "C\n"}},
+		{"a copy of a file that changes before it", gitEdit("a", "a", "A") + gitMove("copy", "a", "c"), nil},
 		{"a swap", gitMove("rename", "a", "b") + gitHunk("a", "b", "a", "A") + gitMove("rename", "b", "a"), files{"a": "b\n", "b": "A\n"}},
 		{"a chain", gitMove("rename", "a", "b") + gitMove("rename", "b", "c"), files{"b": "a\n", "c": "b\n"}},
+		{"commits newest first", logEntry("2", "Tue Jan 6", gitEdit("a", "a", "new")) + logEntry("1", "Mon Jan 5", gitEdit("a", "old", "a")), nil},
 		{"a call in progress", `{"type": "apply_patch_call", "operation": {"type": "delete_file", "path": "a"}, "status": "in_progress"}`, nil},
 		{"a repeated key after the list", `{"path": "a", "edits": [{"old_text": "a", "new_text": "A"}], "path": "b"}`, nil},
 		{"a bad item in a list", `[{"path": "a", "old_text": "a", "new_text": "A"}, {"path": "b", "old_text": "b", "new_text": "B", "dryRun": true}]`, nil},

@@ -1,6 +1,7 @@
 package preview
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/patchkit/patchkit/edits"
@@ -9,25 +10,33 @@ import (
 // An aligner compares new lines, as they come, with the old lines of a site. It
 // cannot look ahead, so its diff is right but not always the shortest.
 type aligner struct {
-	old       []string
-	positions map[string][]int // of each old line, in order; passed ones are dropped when met
-	next      int              // the first old line that is neither kept nor removed
-	added     int              // since the last kept line
+	old   []string
+	next  int // the first old line that is neither kept nor removed
+	added int // since the last kept line
+	// first gives the first old line with a text, and moves on once that is passed.
+	// again gives, for each old line, the next with the same text, or len(old).
+	first map[string]int
+	again []int
 
 	head, tail string // the site's; head is cleared once it is used
 }
 
 func newAligner(s site) *aligner {
-	a := &aligner{old: splitLines(s.old), positions: map[string][]int{}, head: s.head, tail: s.tail}
-	for i, line := range a.old {
-		a.positions[line] = append(a.positions[line], i)
+	a := &aligner{old: splitLines(s.old), head: s.head, tail: s.tail}
+	a.first, a.again = make(map[string]int, len(a.old)), make([]int, len(a.old))
+	for i, line := range slices.Backward(a.old) {
+		later, repeats := a.first[line]
+		if !repeats {
+			later = len(a.old)
+		}
+		a.first[line], a.again[i] = i, later
 	}
 	return a
 }
 
 // splitLines returns lines without their endings.
 func splitLines(s string) []string {
-	var lines []string
+	lines := make([]string, 0, strings.Count(s, "\n")+1)
 	for line := range strings.Lines(s) {
 		lines = append(lines, withoutEnding(line))
 	}
@@ -54,17 +63,20 @@ func (a *aligner) line(text string) []edits.Line {
 // match returns the old line that a new one is taken to be. A common line, such as
 // a lone brace, counts only nearby, or it would make all before it look removed.
 func (a *aligner) match(text string) (at int, found bool) {
-	positions := a.positions[text]
-	for len(positions) > 0 && positions[0] < a.next {
-		positions = positions[1:]
-		a.positions[text] = positions
+	if a.next < len(a.old) && a.old[a.next] == text {
+		return a.next, true
 	}
-	if len(positions) == 0 {
+	at, found = a.first[text]
+	for found && at < a.next {
+		at = a.again[at]
+		a.first[text] = at
+	}
+	if !found || at == len(a.old) {
 		return 0, false
 	}
-	isNear := positions[0]-a.next <= a.added
-	isDistinctive := len(positions) == 1 && len(strings.TrimSpace(text)) > len("});")
-	return positions[0], isNear || isDistinctive
+	isNear := at-a.next <= a.added
+	isDistinctive := a.again[at] == len(a.old) && len(strings.TrimSpace(text)) > len("});")
+	return at, isNear || isDistinctive
 }
 
 func (a *aligner) removeUpTo(end int) []edits.Line {
