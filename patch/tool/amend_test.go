@@ -213,6 +213,15 @@ func TestConfirm(t *testing.T) {
 	lacks(t, c.refused(edits.CheckFailed, "amend", amending(do(1, "confirm")), "the tests fail"), "confirm")
 	c.refused(edits.Syntax, "amend", amending(do(2, "confirm")))
 
+	c = start(tool.Options{})
+	joins := list(change("h", "PORT=1\n", "PORT=2"))
+	c.refused(edits.CheckFailed, "edit", joins, `"confirm" for 1`)
+	c.lands("amend", amending(do(1, "confirm")))
+	equal(t, "confirmed", "PORT=2USER=x\n", c.project.tree()["h"])
+	start(tool.Options{NoDefaultChecks: true}).lands("edit", joins)
+
+	c = start(tool.Options{NoConfirm: true})
+	lacks(t, c.refused(edits.CheckFailed, "edit", joins), "confirm")
 	c = start(tool.Options{NoConfirm: true})
 	lacks(t, c.refused(edits.CheckFailed, "edit", list(half)), "confirm")
 	outcome(t, c.Correct(t.Context(), tool.Correction{Number: 1, Action: tool.Confirm}), edits.Syntax, "turned off")
@@ -232,12 +241,13 @@ func TestAmendIsMentionedOnlyWhereItHelps(t *testing.T) {
 	r := s.Apply(t.Context(), ambiguous)
 	outcome(t, r, edits.Ambiguous, "fix_edit")
 	lacks(t, r, "amend", "again")
+	lacks(t, s.Apply(t.Context(), []edits.Edit{edits.Replace{Path: "f", Old: "[test]\n", New: "[prod]\n"}}), "again", "fix_edit")
 	lacks(t, s.ApplyReply(t.Context(), "*** Begin Patch\n*** Update File: f\n@@\nbare\n*** End Patch\n"), "fix_edit")
 }
 
 func TestTheBookIsBounded(t *testing.T) {
 	c := newChat(t, tree{"f": "a\n"}, &tool.Options{MaxMemory: 1 << 20})
-	lacks(t, c.refused(edits.NotFound, "edit", list(change("f", "zzz", strings.Repeat("long\n", 100_000))), "send the call again"), "amend")
+	lacks(t, c.refused(edits.NotFound, "edit", list(change("f", "zzz", strings.Repeat("long\n", 100_000)))), "amend")
 	c.refused(edits.Missing, "amend", amending(do(1, "drop")))
 	for i := range 9 {
 		c.refused(edits.NotFound, "edit", list(change("f", "zzz", fmt.Sprint(i))))

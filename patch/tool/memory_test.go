@@ -13,6 +13,7 @@ import (
 
 	"github.com/patchkit/patchkit/edits"
 	"github.com/patchkit/patchkit/fsguard"
+	"github.com/patchkit/patchkit/internal/text"
 	"github.com/patchkit/patchkit/patch/tool"
 )
 
@@ -74,6 +75,18 @@ func TestLineNumbersFollowOtherChanges(t *testing.T) {
 			chat.lands(c.tool, c.call, "f has changed")
 			chat.project.holds(tree{"f": c.want})
 		})
+	}
+}
+
+func TestADiffsIndexLineSaysWhereItsNumbersCount(t *testing.T) {
+	const changed = "; a\n; b\n" + ini
+	for base, want := range map[string]string{ini: "[dev]\nport = 1\n[prod]\nport = 2\n", changed: "[dev]\nport = 2\n[prod]\nport = 1\n"} {
+		c := newChat(t, tree{"f": ini}, nil)
+		c.read("f")
+		c.project.write("f", changed)
+		diff := "diff --git a/f b/f\nindex " + text.BlobID(base)[:7] + "..1234567 100644\n--- a/f\n+++ b/f\n@@ -4 +4 @@\n-port = 1\n+port = 2\n"
+		outcome(t, c.ApplyReply(t.Context(), diff), "")
+		c.project.holds(tree{"f": "; a\n; b\n" + want})
 	}
 }
 

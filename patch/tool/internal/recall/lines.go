@@ -128,12 +128,12 @@ func (e *rangeEdit) place(origin call.Origin) (linemap.Range, bool) {
 	case len(readings) == 0:
 		e.mismatch()
 	case len(places) == 0:
-		e.refuse(edits.Stale, fmt.Sprintf("lines %d to %d have changed since you saw them. In their place the file now has:\n%s\nCount the range in these, and keep what was added.",
+		e.refuse(edits.Stale, fmt.Sprintf("lines %d to %d have changed since you saw them. In their place the file now has:\n%s\nSend the range as it counts in these, and keep what was added.",
 			e.Start, e.End, e.quote(readings[0].place, 2, quoteSize)))
 	case slices.ContainsFunc(readings, leadsElsewhere):
 		e.ambiguous(places, readings)
 	case !slices.ContainsFunc(readings, seen):
-		e.refuse(edits.Stale, fmt.Sprintf("you have not seen all of the lines that it replaces. They are:\n%s\nRead any that are not shown, and keep what is still needed.",
+		e.refuse(edits.Stale, fmt.Sprintf("you have not seen all of the lines that it replaces. They are:\n%s\nRead any that are not shown. Then send the range again, with whatever of them is needed.",
 			e.quote(places[0], 0, quoteSize)))
 	default:
 		return places[0], true
@@ -180,7 +180,7 @@ func (e *rangeEdit) claim(place linemap.Range) bool {
 
 // mismatch refuses a range whose echoes fit no version, and shows the right numbers.
 func (e *rangeEdit) mismatch() {
-	message := fmt.Sprintf(`"first_line" and "last_line" are not lines %d and %d as you saw them.`, e.Start, e.End)
+	message := fmt.Sprintf(`the range from line %d to %d does not start with "first_line" and end with "last_line".`, e.Start, e.End)
 	if total := e.file.content().Lines; e.End > total {
 		message = fmt.Sprintf("the range ends at line %d, but the file has %s.", e.End, quote.Count(total, "line"))
 	}

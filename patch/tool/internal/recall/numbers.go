@@ -106,7 +106,7 @@ func (j *judge) carry(f *file, n number) int {
 	}
 	message := "its line number cannot be trusted, since the file has changed there since you last saw it."
 	if len(j.Own) < maxQuoted {
-		message += " The lines there are now:\n" + f.quote(p.near(n.lines), 4, quoteSize) + "\nCount the line in these."
+		message += " The lines there are now:\n" + f.quote(p.near(n.lines), 4, quoteSize) + "\nSend it with the line as it counts in these."
 	}
 	j.reject(f, edits.Stale, n.hunk, message)
 	return 0

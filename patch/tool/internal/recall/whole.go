@@ -24,7 +24,7 @@ func (j *judge) protect(f *file, lost string) bool {
 	switch {
 	case !last.Same(f.content()):
 		j.reject(f, edits.Stale, 0, "it has changed since you last saw it, so it was not "+lost+
-			". See the change in the note below, and keep what it added unless the user wants it gone.")
+			". See the change in the note below, and keep what it added unless the user wants it gone. Once you have seen all of it, you may send the call again.")
 	case j.memory().ChangedAfter(f.Path, j.call.Started):
 		j.reject(f, edits.Stale, 0, "it changed after you wrote this call, so it was not "+lost+". Another answer shows the change.")
 	case len(last.Unsure) > 0 && len(last.Unseen) > 0:
@@ -69,7 +69,7 @@ func (j *judge) mustKnowWhole(f *file) {
 	switch fits := len(f.content().Text)+4*f.content().Lines <= quoteSize; {
 	case len(unseen) == 0 && last.Same(f.content()):
 	case fits:
-		j.reject(f, edits.Exists, 0, why+" It holds:\n"+f.quote(f.content().All(), 0, quoteSize+100)+"\nKeep what is still needed.")
+		j.reject(f, edits.Exists, 0, why+" It holds:\n"+f.quote(f.content().All(), 0, quoteSize+100)+"\nIf you still mean to replace it, send the call again, with whatever of this is needed.")
 	case notebook.Is(f.Path):
 		j.reject(f, edits.Exists, 0, why+" A notebook holds more than is shown of it, so change its cells one by one.")
 	case seenBefore:

@@ -13,6 +13,7 @@ import (
 
 	"github.com/patchkit/patchkit/edits"
 	"github.com/patchkit/patchkit/internal/quote"
+	"github.com/patchkit/patchkit/patch/internal/jsonread"
 )
 
 // MaxInteger is what any larger number is read as. It is past every line and
@@ -240,13 +241,14 @@ func nameOf(p jsontext.Pointer) string {
 func explain(err error, arguments []byte) (edits.Kind, string) {
 	lenient := jsontext.NewDecoder(bytes.NewBuffer(arguments), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 	_, grammar := lenient.ReadValue()
-	if errors.Is(grammar, io.ErrUnexpectedEOF) {
-		return edits.Truncated, "The arguments are cut off. If they were too long, send fewer changes at a time."
-	}
-	if broken, ok := errors.AsType[*jsontext.SyntacticError](grammar); ok {
-		end := min(int(broken.ByteOffset)+1, len(arguments))
+	// Blank arguments are missing, which is not the same as cut off.
+	if fault := jsonread.Explain(grammar); fault != nil && !errors.Is(grammar, io.EOF) {
+		if fault.Cut {
+			return edits.Truncated, "The arguments are cut off. If they were too long, send fewer changes at a time."
+		}
+		end := min(int(fault.Offset)+1, len(arguments))
 		near := quote.Visible(string(arguments[max(end-40, 0):end]))
-		return edits.Syntax, fmt.Sprintf("The arguments are not valid JSON: %s, at the end of:\n    %s", quote.Line(broken.Err.Error(), 200), near)
+		return edits.Syntax, fmt.Sprintf("The text of the arguments %s. The place is at the end of:\n    %s", fault.Problem, near)
 	}
 	broken, ok := errors.AsType[*jsontext.SyntacticError](err)
 	switch {
