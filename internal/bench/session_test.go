@@ -2,6 +2,8 @@ package bench
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -82,7 +84,9 @@ func BenchmarkCarryScale(b *testing.B) {
 		want := strings.ReplaceAll(byHand, "5() {\n\tlock()\n", "5() {\n\tlock()\n\tlog()\n")
 		kit := openKit(b, dir)
 		return func() {
-			mustWrite(b, dir, []Case{{Path: "f", Before: byHand}})
+			if err := os.WriteFile(filepath.Join(dir, "f"), []byte(byHand), 0o644); err != nil {
+				b.Fatal(err)
+			}
 			chat := kit.Session("")
 			if err := chat.Seen(b.Context(), "f", seen); err != nil {
 				b.Fatal(err)

@@ -114,9 +114,9 @@ func TestAUselessCorrectionKeepsTheCall(t *testing.T) {
 
 func TestAnAmendedCallIsJudgedAgainstThePresent(t *testing.T) {
 	c := newChat(t, tree{"f": ini}, nil)
-	c.refused(edits.Ambiguous, "edit", list(change("f", "port = 1", "port = 2")))
+	r := c.refused(edits.Ambiguous, "edit", list(change("f", "port = 1", "port = 2")))
 	c.project.write("f", "; a\n; b\n"+ini)
-	c.lands("amend", amending(pick(1, 4)), "+; a")
+	c.lands("amend", amending(pick(r.Numbers[0], 4)), "+; a")
 	c.project.holds(tree{"f": "; a\n; b\n[dev]\nport = 1\n[prod]\nport = 2\n"})
 }
 
@@ -124,7 +124,7 @@ func TestAStaleNumberStaysStaleUntilItIsCorrected(t *testing.T) {
 	c := newChat(t, tree{"f": ini, "g": "g\n"}, nil)
 	c.read("f")
 	c.project.write("f", "; a\n; b\n[dev]\nport = 1\n[prod]\nport = 9\n")
-	c.refused(edits.Stale, "edit", list(changeAt("f", "port = 1", "port = 2", 4), change("g", "zzz", "G")), "[2] Edit 2")
+	c.refused(edits.Stale, "edit", list(changeAt("port = 1", "port = 2", 4), change("g", "zzz", "G")), "[2] Edit 2")
 	c.refused(edits.Stale, "amend", amending(instead(2, "g", "G")))
 	c.lands("amend", amending(instead(3, "port = 9", "port = 2")))
 	c.project.holds(tree{"f": "; a\n; b\n[dev]\nport = 1\n[prod]\nport = 2\n", "g": "G\n"})

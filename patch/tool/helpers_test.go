@@ -150,8 +150,9 @@ func change(path, before, after string) args {
 	return args{"path": path, "old_text": before, "new_text": after}
 }
 
-func changeAt(path, before, after string, line int) args {
-	return args{"path": path, "old_text": before, "new_text": after, "line": line}
+// changeAt is change in the file f, at a line.
+func changeAt(before, after string, line int) args {
+	return args{"path": "f", "old_text": before, "new_text": after, "line": line}
 }
 
 func lines(path string, start, end int, first, last, text string) args {

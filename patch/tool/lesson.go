@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/patchkit/patchkit/edits"
-	"github.com/patchkit/patchkit/internal/align"
 	"github.com/patchkit/patchkit/internal/quote"
 	"github.com/patchkit/patchkit/internal/text"
 	"github.com/patchkit/patchkit/patch/tool/internal/call"
@@ -176,17 +175,17 @@ func (l *lesson) remindOfCells(refusals []*edits.Refusal) {
 // learnRefusals counts as seen the lines that refusals quote as they are in the file.
 func (l *lesson) learnRefusals(refusals []*edits.Refusal) {
 	m := l.desk.memory
-	split := map[string][]string{}
 	for _, r := range refusals {
 		f := l.files.Find(r.Path)
 		last, remembered := m.Last(f.Path)
 		if !remembered || !last.Same(l.files.Content(f)) {
 			continue
 		}
-		if split[f.Path] == nil {
-			split[f.Path] = align.SplitLines(l.files.Content(f).Text)
+		var lines []string
+		if last.HasText { // A file too large to keep is not worth splitting for a few lines.
+			lines = l.files.Content(f).Split()
 		}
-		whole, numbered := quotedLines(r.Message, split[f.Path])
+		whole, numbered := quotedLines(r.Message, lines)
 		for _, line := range r.Candidates {
 			numbered = append(numbered, linemap.Line(line))
 		}

@@ -49,12 +49,12 @@ func TestLineNumbersFollowOtherChanges(t *testing.T) {
 		call                 args
 		want                 string
 	}{
-		{"line", ini, "; a\n; b\n" + ini, "edit", list(changeAt("f", "port = 1", "port = 2", 4)), "; a\n; b\n[dev]\nport = 1\n[prod]\nport = 2\n"},
-		{"a like section is appended", ini, ini + "[test]\nport = 1\n", "edit", list(changeAt("f", "port = 1", "port = 2", 4)), "[dev]\nport = 1\n[prod]\nport = 2\n[test]\nport = 1\n"},
-		{"its line changed, and only the other is left", ini, "[dev]\nport = 1\n[prod]\nport = 9\n", "edit", list(changeAt("f", "port = 1", "port = 2", 4)), refused},
-		{"its section is gone", ini, "[dev]\nport = 1\n", "edit", list(changeAt("f", "port = 1", "port = 2", 4)), refused},
-		{"the sections changed places", ini, "[prod]\nport = 1\n[dev]\nport = 1\n", "edit", list(changeAt("f", "port = 1", "port = 2", 2)), refused},
-		{"text that needs no number", functions, strings.Replace(functions, "return 2", "return 2  # two", 1), "edit", list(changeAt("f", "return 2", "return 3", 6)), strings.Replace(functions, "return 2", "return 3  # two", 1)},
+		{"line", ini, "; a\n; b\n" + ini, "edit", list(changeAt("port = 1", "port = 2", 4)), "; a\n; b\n[dev]\nport = 1\n[prod]\nport = 2\n"},
+		{"a like section is appended", ini, ini + "[test]\nport = 1\n", "edit", list(changeAt("port = 1", "port = 2", 4)), "[dev]\nport = 1\n[prod]\nport = 2\n[test]\nport = 1\n"},
+		{"its line changed, and only the other is left", ini, "[dev]\nport = 1\n[prod]\nport = 9\n", "edit", list(changeAt("port = 1", "port = 2", 4)), refused},
+		{"its section is gone", ini, "[dev]\nport = 1\n", "edit", list(changeAt("port = 1", "port = 2", 4)), refused},
+		{"the sections changed places", ini, "[prod]\nport = 1\n[dev]\nport = 1\n", "edit", list(changeAt("port = 1", "port = 2", 2)), refused},
+		{"text that needs no number", functions, strings.Replace(functions, "return 2", "return 2  # two", 1), "edit", list(changeAt("return 2", "return 3", 6)), strings.Replace(functions, "return 2", "return 3  # two", 1)},
 		{"insert", functions, "import os\n" + functions, editor, insert("f", 5, "    log()\n"), "import os\n" + strings.Replace(functions, "b():\n", "b():\n    log()\n", 1)},
 		{"insert below a changed line", "a\nb\nc\n", "0\na\nB\nc\n", editor, insert("f", 2, "new\n"), "0\na\nB\nnew\nc\n"},
 		{"insert between changed lines", "a\nb\nc\n", "a\nB\nC\n", editor, insert("f", 2, "new\n"), refused},
@@ -113,8 +113,8 @@ func TestAPartThatIsSentAgainKeepsItsMeaning(t *testing.T) {
 			c := newChat(t, tree{"f": ini, "g": "g\n"}, nil)
 			c.read("f")
 			c.project.write("f", "; a\n; b\n"+ini)
-			c.refused(edits.NotFound, "edit", list(changeAt("f", "port = 1", "port = 2", 4), change("g", "zzz", "G")), "+; a")
-			c.lands("edit", list(changeAt("f", "port = 1", "port = 2", line), change("g", "g", "G")))
+			c.refused(edits.NotFound, "edit", list(changeAt("port = 1", "port = 2", 4), change("g", "zzz", "G")), "+; a")
+			c.lands("edit", list(changeAt("port = 1", "port = 2", line), change("g", "g", "G")))
 			c.project.holds(tree{"f": "; a\n; b\n[dev]\nport = 1\n[prod]\nport = 2\n", "g": "G\n"})
 		})
 	}
@@ -167,6 +167,10 @@ func TestWrite(t *testing.T) {
 	c.lands("read", args{"path": "long", "offset": 11})
 	c.lands("write", write("long", "x\n"))
 
+	c.project.write("wide", strings.Repeat("w", 500))
+	c.refused(edits.Exists, "write", write("wide", "x\n"), "Read its 1 line")
+	c.read("wide")
+	c.lands("write", write("wide", "x\n"))
 	c.refused(edits.Exists, "write", write("short", "x\n"), "1|keep")
 	c.lands("write", write("short", "keep\nx\n"))
 	c.project.write("short", "keep\nx\n# mine\n")
@@ -178,7 +182,7 @@ func TestWrite(t *testing.T) {
 	c.refused(edits.NotRegular, "write", write("d", "x\n"))
 	c.project.holds(tree{
 		"crlf": "b\r\nc\r\n", "utf16": "\xff\xfeb\x00\n\x00", "long": "x\n", "short": "y\n# mine\n",
-		"open": "a\nb", "bin": "\x00", "d/new": "2\nb\n", "made": "b\n",
+		"open": "a\nb", "bin": "\x00", "d/new": "2\nb\n", "made": "b\n", "wide": "x\n",
 	})
 }
 
@@ -188,7 +192,8 @@ func TestALongLineIsSeenOnceAllOfItWasRead(t *testing.T) {
 	c.refused(edits.Exists, "write", write("f", "y\n"))
 	for strings.Contains(page, "column") {
 		var column int
-		rest := strings.TrimLeft(page[strings.LastIndex(page, "column"):], `column"= :to`)
+		rest := page[strings.LastIndex(page, "column"):]
+		rest = rest[strings.IndexAny(rest, "123456789"):]
 		must(fmt.Sscanf(rest, "%d", &column))
 		page = c.lands("read", args{"path": "f", "offset": 1, "column": column}).Message
 	}
@@ -225,8 +230,8 @@ func TestTheMemoryFollowsAMoveAndNoticesADeletion(t *testing.T) {
 
 func TestNamesThatLeadToOneFileAreOneFile(t *testing.T) {
 	dir := t.TempDir()
-	real := filepath.Join(dir, "real")
-	if err := errors.Join(os.WriteFile(real, []byte(numbers("", 400)), 0o644), os.Symlink(real, filepath.Join(dir, "link"))); err != nil {
+	target := filepath.Join(dir, "real")
+	if err := errors.Join(os.WriteFile(target, []byte(numbers("", 400)), 0o644), os.Symlink(target, filepath.Join(dir, "link"))); err != nil {
 		t.Skip(err)
 	}
 	kit := must(tool.Open(dir, tool.ApproveAll, nil))
@@ -236,7 +241,7 @@ func TestNamesThatLeadToOneFileAreOneFile(t *testing.T) {
 	outcome(t, s.ReadFile(t.Context(), filepath.Join(dir, "link"), tool.Page{}), "", "400|400")
 	outcome(t, s.WriteFile(t.Context(), "./real", "x\n"), "")
 	outcome(t, s.WriteFile(t.Context(), "link", "y\n"), "")
-	equal(t, "file", "y\n", string(must(os.ReadFile(real))))
+	equal(t, "file", "y\n", string(must(os.ReadFile(target))))
 }
 
 func TestReplaceLines(t *testing.T) {

@@ -158,7 +158,7 @@ func (s *simulation) modelEdits() (kind, name string, a args, right [][]line) {
 		for view[at].text == "" {
 			at = s.IntN(len(view))
 		}
-		return "by text and line", "edit", list(changeAt("f", view[at].text+"\n", textOf(with), at+1)), s.replaced(view, at, 1, with)
+		return "by text and line", "edit", list(changeAt(view[at].text+"\n", textOf(with), at+1)), s.replaced(view, at, 1, with)
 	case 4, 5:
 		if above := s.find(view, at); above >= 0 {
 			right = append(right, slices.Insert(slices.Clone(s.disk), above+1, with...))

@@ -18,8 +18,8 @@ import (
 // A Hunk says that the lines Old became the lines New. Either may be empty.
 type Hunk struct{ Old, New Range }
 
-// Diff returns the hunks that turn one list of lines into another, in order.
-func Diff(before, after []string) []Hunk {
+// diff returns the hunks that turn one list of lines into another, in order.
+func diff(before, after []string) []Hunk {
 	var hunks []Hunk
 	for _, s := range align.Tokens(before, after) {
 		hunks = append(hunks, Hunk{Range{s.OldStart + 1, s.OldEnd + 1}, Range{s.NewStart + 1, s.NewEnd + 1}})

@@ -101,7 +101,7 @@ func TestSetsAgreeWithListsOfLines(t *testing.T) {
 		return all
 	}
 	for range 5000 {
-		added, removed, hunks := ranges(), ranges(), Diff(randomLines(r), randomLines(r))
+		added, removed, hunks := ranges(), ranges(), diff(randomLines(r), randomLines(r))
 		var rest, moved []int
 		for line := range 20 {
 			holds := func(each Range) bool { return each.Contains(Line(line)) }

@@ -5,7 +5,9 @@ import "slices"
 // A Map leads from the lines of one text to those of another. It is not safe for
 // concurrent use.
 type Map struct {
-	hunks    []Hunk
+	Before, After []string
+	// Hunks turn Before into After.
+	Hunks    []Hunk
 	old, new *side
 }
 
@@ -32,10 +34,14 @@ const none = -1
 
 // New compares two lists of lines.
 func New(before, after []string) *Map {
+	return &Map{Before: before, After: after, Hunks: diff(before, after)}
+}
+
+// findAnchors makes the two sides, which only the carrying of a line needs.
+func (m *Map) findAnchors() {
 	const top, end = 0, 1
-	known := make(map[string]int32, len(before))
-	sideOf := func(lines []string) *side {
-		ids := append(make([]int32, 0, len(lines)+2), top)
+	known := map[string]int32{}
+	appendIDs := func(ids []int32, lines []string) []int32 {
 		for _, line := range lines {
 			id, ok := known[line]
 			if !ok {
@@ -44,14 +50,23 @@ func New(before, after []string) *Map {
 			}
 			ids = append(ids, id)
 		}
-		return &side{ids: append(ids, end)}
+		return ids
 	}
-	m := &Map{hunks: Diff(before, after), old: sideOf(before), new: sideOf(after)}
+	old := append(make([]int32, 0, len(m.Before)+2), top)
+	old = append(appendIDs(old, m.Before), end)
+	// Outside the hunks the ids are the old ones, which spares looking those lines up.
+	now, done := make([]int32, 0, len(m.After)+2), 0
+	for _, h := range m.Hunks {
+		now = append(now, old[done:h.Old.Start]...)
+		now, done = appendIDs(now, m.After[h.New.Start-1:h.New.End-1]), h.Old.End
+	}
+	now = append(now, old[done:]...)
+
+	m.old, m.new = &side{ids: old}, &side{ids: now}
 	m.old.other, m.new.other = m.new, m.old
 	inOld, inNew := m.old.onlyPlaces(len(known)+2), m.new.onlyPlaces(len(known)+2)
 	m.old.anchor(inOld, inNew)
 	m.new.anchor(inNew, inOld)
-	return m
 }
 
 // onlyPlaces returns, for each id, the one line that has it, or a negative number.
@@ -175,11 +190,14 @@ func (s *side) linesBelow(anchor int32) map[int32][]int32 {
 
 // line returns where an old line is now.
 func (m *Map) line(line int) (int, fate) {
-	if line < 1 || line > len(m.old.ids)-2 {
+	if line < 1 || line > len(m.Before) {
 		return 0, changed
 	}
-	if len(m.hunks) == 0 {
+	if len(m.Hunks) == 0 {
 		return line, kept
+	}
+	if m.old == nil {
+		m.findAnchors()
 	}
 	now, fate := m.old.follow(line)
 	if fate != kept {
@@ -198,12 +216,12 @@ func (m *Map) line(line int) (int, fate) {
 // hasMoved reports whether an anchor is out of order with the rest. That may be a
 // move, or a line that was removed in one place and written anew in another.
 func (m *Map) hasMoved(anchor int) bool {
-	h, ok := lastFrom(m.hunks, anchor)
+	h, ok := lastFrom(m.Hunks, anchor)
 	return ok && anchor < h.Old.End
 }
 
 // Near is the function [Near] for the diff of the two texts.
-func (m *Map) Near(r Range) Range { return Near(m.hunks, r) }
+func (m *Map) Near(r Range) Range { return Near(m.Hunks, r) }
 
 // Lines returns where the lines r are now. It fails if any of them changed or
 // moved, if others came between them, or if they could be in two places.
@@ -213,10 +231,10 @@ func (m *Map) Near(r Range) Range { return Near(m.hunks, r) }
 func (m *Map) Lines(r Range) (Range, bool) {
 	start, fate := m.line(r.Start)
 	now := r.Shift(start - r.Start)
-	if fate != kept || r.End >= len(m.old.ids) || now.End >= len(m.new.ids) {
+	if fate != kept || r.End-1 > len(m.Before) || now.End-1 > len(m.After) {
 		return Range{}, false
 	}
-	return now, slices.Equal(m.old.ids[r.Start:r.End], m.new.ids[now.Start:now.End])
+	return now, slices.Equal(m.Before[r.Start-1:r.End-1], m.After[now.Start-1:now.End-1])
 }
 
 // Gap returns the present number for an insertion that was to go before a line.
@@ -229,7 +247,7 @@ func (m *Map) Gap(line int) (int, bool) {
 	}
 	below, fateBelow := m.line(line)
 	if line == 1 {
-		return 1, fateBelow != changed || len(m.hunks) == 0
+		return 1, fateBelow != changed || len(m.Hunks) == 0
 	}
 	return below, fateBelow == kept
 }

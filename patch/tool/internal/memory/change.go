@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/patchkit/patchkit/internal/align"
 	"github.com/patchkit/patchkit/internal/quote"
 	"github.com/patchkit/patchkit/patch/tool/internal/linemap"
 )
@@ -40,8 +39,8 @@ func compare(old Version, present Content, room int) (*Change, Version) {
 		next.Unseen, next.Unsure = all, all
 		return &Change{rest: present.All(), partial: true}, next
 	}
-	before, after := align.SplitLines(old.Text), align.SplitLines(present.Text)
-	hunks := linemap.Diff(before, after)
+	lines := present.From(old)
+	before, after, hunks := lines.Before, lines.After, lines.Hunks
 	change := &Change{}
 	var untold []linemap.Range
 	for _, h := range hunks {

@@ -236,7 +236,9 @@ func (m *Memory) add(path string, v Version) *file {
 // store makes f the most recently used file, and brings the memory within its bounds.
 func (m *Memory) store(f *file) {
 	f.leave()
-	if last := f.last(); len(last.Text) > m.MaxText() {
+	last := f.last()
+	last.worked = nil
+	if len(last.Text) > m.MaxText() {
 		last.Text, last.HasText = "", false
 	}
 	for len(f.versions) > maxVersions || len(f.versions) > 1 && f.measure() > m.recent.limit {

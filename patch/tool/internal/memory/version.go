@@ -21,11 +21,41 @@ type Content struct {
 	HasText bool
 	Lines   int
 	digest  uint64
+	// worked is shared by the copies of a present content, and is not remembered.
+	worked *worked
+}
+
+// worked holds what was worked out about a content, so that one call does so once.
+type worked struct {
+	lines []string
+	maps  map[Stamp]*linemap.Map // by the version that they lead from
+}
+
+// Split returns the lines of the text.
+func (c Content) Split() []string {
+	if c.worked == nil {
+		return align.SplitLines(c.Text)
+	}
+	if c.worked.lines == nil {
+		c.worked.lines = align.SplitLines(c.Text)
+	}
+	return c.worked.lines
+}
+
+// From returns the map that leads to c from an earlier version. Both must have text.
+func (c Content) From(old Version) *linemap.Map {
+	if c.worked == nil || old.Since == 0 {
+		return linemap.New(old.Split(), c.Split())
+	}
+	if c.worked.maps[old.Since] == nil {
+		c.worked.maps[old.Since] = linemap.New(old.Split(), c.Split())
+	}
+	return c.worked.maps[old.Since]
 }
 
 // ContentOf returns the content of a file with those bytes.
 func (m *Memory) ContentOf(data string, named encoding.Encoding) Content {
-	c := Content{digest: maphash.String(m.seed, data)}
+	c := Content{digest: maphash.String(m.seed, data), worked: &worked{maps: map[Stamp]*linemap.Map{}}}
 	if shown, err := text.Shown(data, named); err == nil {
 		c.Text, c.HasText = text.Terminated(shown), true
 		c.Lines = align.CountLines(c.Text)

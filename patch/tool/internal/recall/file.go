@@ -2,7 +2,6 @@ package recall
 
 import (
 	"github.com/patchkit/patchkit/edits"
-	"github.com/patchkit/patchkit/internal/align"
 	"github.com/patchkit/patchkit/internal/listing"
 	"github.com/patchkit/patchkit/internal/text"
 	"github.com/patchkit/patchkit/patch/tool/internal/linemap"
@@ -19,7 +18,6 @@ type file struct {
 	// claimed are the ranges of lines that earlier items replace.
 	claimed []claim
 
-	present  []string
 	document *text.Document
 	pasts    map[memory.Stamp]*past
 }
@@ -33,12 +31,7 @@ func (f *file) content() memory.Content { return f.files.Content(f.File) }
 
 func (f *file) hasText() bool { return f.Exists && f.content().HasText }
 
-func (f *file) lines() []string {
-	if f.present == nil {
-		f.present = align.SplitLines(f.content().Text)
-	}
-	return f.present
-}
+func (f *file) lines() []string { return f.content().Split() }
 
 // quote returns the present lines r and those around them, numbered, in about size bytes.
 func (f *file) quote(r linemap.Range, around, size int) string {
@@ -60,8 +53,7 @@ type past struct {
 	// same says that the file has not changed since.
 	same bool
 
-	split     []string
-	toPresent *linemap.Map
+	split []string
 }
 
 func (f *file) past(v memory.Version) *past {
@@ -84,17 +76,12 @@ func (p *past) lines() []string {
 	case p.same:
 		return p.file.lines()
 	case p.split == nil:
-		p.split = align.SplitLines(p.Text)
+		p.split = p.Split()
 	}
 	return p.split
 }
 
-func (p *past) lineMap() *linemap.Map {
-	if p.toPresent == nil {
-		p.toPresent = linemap.New(p.lines(), p.file.lines())
-	}
-	return p.toPresent
-}
+func (p *past) lineMap() *linemap.Map { return p.file.content().From(p.Version) }
 
 // carry returns where the lines r are now, or if r is empty, the place before them.
 func (p *past) carry(r linemap.Range) (linemap.Range, bool) {

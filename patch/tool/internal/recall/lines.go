@@ -58,14 +58,14 @@ func (j *judge) lines(l call.Lines, origin call.Origin, f *file) edits.Edit {
 // since it is what tells one closing brace from the next.
 func trimEnd(line string) string { return strings.TrimRight(line, " \t\r\n") }
 
-func (e *rangeEdit) refuse(kind edits.Kind, message string) *edits.Refusal {
-	return e.reject(e.file, kind, 0, message)
+func (e *rangeEdit) refuse(kind edits.Kind, message string) {
+	e.reject(e.file, kind, message)
 }
 
 func (e *rangeEdit) replacement(place linemap.Range) edits.Replace {
 	old := strings.Join(e.file.lines()[place.Start-1:place.End-1], "\n") + "\n"
 	return edits.Replace{
-		Path: e.Path, Old: old, New: e.New, Line: place.Start, WholeLines: true, Confirmed: e.Lines.Confirmed,
+		Path: e.Path, Old: old, New: e.New, Line: place.Start, WholeLines: true, Confirmed: e.Confirmed,
 		Dialect: &edits.Dialect{Old: "the range", New: "new_text"},
 	}
 }
@@ -162,7 +162,8 @@ func (e *rangeEdit) ambiguous(places []linemap.Range, readings []reading) {
 		message += "\nChanged since:\n" + e.quote(readings[i].place, 1, quoteSize/(most+1))
 	}
 	slices.Sort(starts)
-	e.refuse(edits.Ambiguous, message+"\nUse the present numbers of the lines that you mean.").Candidates = starts
+	message += "\nUse the present numbers of the lines that you mean."
+	e.rejectWith(e.file, edits.Refusal{Kind: edits.Ambiguous, Message: message, Candidates: starts})
 }
 
 // claim refuses a range that shares lines with an earlier one of the call.
@@ -201,8 +202,7 @@ func (e *rangeEdit) mismatch() {
 	} else {
 		message += " The file has:\n" + e.quote(top, 2, quoteSize/2-100) + "\n…\n" + e.quote(bottom, 2, quoteSize/2-100)
 	}
-	r := e.refuse(edits.Mismatch, message)
-	r.Line = first
+	r := edits.Refusal{Kind: edits.Mismatch, Message: message, Line: first}
 
 	meant := linemap.Range{Start: first, End: last + 1}
 	known, remembered := e.memory().Last(e.file.Path)
@@ -216,6 +216,7 @@ func (e *rangeEdit) mismatch() {
 			r.Message += `set "start" and "end" to those.`
 		}
 	}
+	e.rejectWith(e.file, r)
 }
 
 // shiftOf returns how far an echoed line is from where it was said to be, if it was found.

@@ -108,7 +108,7 @@ func (j *judge) carry(f *file, n number) int {
 	if len(j.Own) < maxQuoted {
 		message += " The lines there are now:\n" + f.quote(p.near(n.lines), 4, quoteSize) + "\nSend it with the line as it counts in these."
 	}
-	j.reject(f, edits.Stale, n.hunk, message)
+	j.rejectWith(f, edits.Refusal{Kind: edits.Stale, Hunk: n.hunk, Message: message})
 	return 0
 }
 

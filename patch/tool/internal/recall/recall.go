@@ -197,18 +197,22 @@ func (j *judge) fileFor(found edits.File) *file {
 	return f
 }
 
-// reject refuses the present item, or one of its hunks, and returns the refusal.
-func (j *judge) reject(f *file, kind edits.Kind, hunk int, message string) *edits.Refusal {
+// reject refuses the present item.
+func (j *judge) reject(f *file, kind edits.Kind, message string) {
+	j.rejectWith(f, edits.Refusal{Kind: kind, Message: message})
+}
+
+// rejectWith is reject for a refusal that has more than a kind and a message.
+func (j *judge) rejectWith(f *file, r edits.Refusal) {
 	subject := quote.Path(f.Path)
 	switch {
-	case hunk > 0 && j.call.HasSeveralParts():
-		subject = fmt.Sprintf("Hunk %d (%s)", hunk, subject)
+	case r.Hunk > 0 && j.call.HasSeveralParts():
+		subject = fmt.Sprintf("Hunk %d (%s)", r.Hunk, subject)
 	case j.call.HasSeveralParts():
 		subject = fmt.Sprintf("Edit %d (%s)", j.item+1, subject)
 	}
-	r := &edits.Refusal{Kind: kind, Path: f.Path, Message: subject + ": " + message, Edit: j.item + 1, Hunk: hunk}
-	j.Own = append(j.Own, r)
-	return r
+	r.Path, r.Edit, r.Message = f.Path, j.item+1, subject+": "+r.Message
+	j.Own = append(j.Own, &r)
 }
 
 // withOwnRefusals puts the memory's refusals in place of those of the empty edits.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/patchkit/patchkit/edits"
+	"github.com/patchkit/patchkit/internal/listing"
 	"github.com/patchkit/patchkit/internal/quote"
 	"github.com/patchkit/patchkit/internal/text"
 	"github.com/patchkit/patchkit/patch/tool/internal/call"
@@ -23,12 +24,12 @@ func (j *judge) protect(f *file, lost string) bool {
 	}
 	switch {
 	case !last.Same(f.content()):
-		j.reject(f, edits.Stale, 0, "it has changed since you last saw it, so it was not "+lost+
+		j.reject(f, edits.Stale, "it has changed since you last saw it, so it was not "+lost+
 			". See the change in the note below, and keep what it added unless the user wants it gone. Once you have seen all of it, you may send the call again.")
 	case j.memory().ChangedAfter(f.Path, j.call.Started):
-		j.reject(f, edits.Stale, 0, "it changed after you wrote this call, so it was not "+lost+". Another answer shows the change.")
+		j.reject(f, edits.Stale, "it changed after you wrote this call, so it was not "+lost+". Another answer shows the change.")
 	case len(last.Unsure) > 0 && len(last.Unseen) > 0:
-		j.reject(f, edits.Stale, 0, "it has changes that you have not seen, so it was not "+lost+". Read "+describe(last.Unsure)+" first.")
+		j.reject(f, edits.Stale, "it has changes that you have not seen, so it was not "+lost+". Read "+describe(last.Unsure)+" first.")
 	default:
 		return false
 	}
@@ -53,7 +54,7 @@ func (j *judge) write(e edits.Create, how call.Write, f *file) edits.Edit {
 
 func (j *judge) mustKnowWhole(f *file) {
 	if !f.hasText() {
-		j.reject(f, edits.Exists, 0, "it exists and is not text, so you cannot have seen it, and it was not replaced. Choose another path.")
+		j.reject(f, edits.Exists, "it exists and is not text, so you cannot have seen it, and it was not replaced. Choose another path.")
 		return
 	}
 	last, remembered := j.memory().Last(f.Path)
@@ -66,17 +67,34 @@ func (j *judge) mustKnowWhole(f *file) {
 		return
 	}
 	const why = "it exists and you have not seen all of it, so it was not replaced."
-	switch fits := len(f.content().Text)+4*f.content().Lines <= quoteSize; {
+	switch {
 	case len(unseen) == 0 && last.Same(f.content()):
-	case fits:
-		j.reject(f, edits.Exists, 0, why+" It holds:\n"+f.quote(f.content().All(), 0, quoteSize+100)+"\nIf you still mean to replace it, send the call again, with whatever of this is needed.")
+	case f.fitsInRefusal():
+		j.reject(f, edits.Exists, why+" It holds:\n"+f.quote(f.content().All(), 0, quoteSize+100)+"\nIf you still mean to replace it, send the call again, with whatever of this is needed.")
 	case notebook.Is(f.Path):
-		j.reject(f, edits.Exists, 0, why+" A notebook holds more than is shown of it, so change its cells one by one.")
+		j.reject(f, edits.Exists, why+" A notebook holds more than is shown of it, so change its cells one by one.")
 	case seenBefore:
-		j.reject(f, edits.Exists, 0, why+" Read "+describe(unseen)+" first, or change only the lines that you mean.")
+		j.reject(f, edits.Exists, why+" Read "+describe(unseen)+" first, or change only the lines that you mean.")
 	default:
-		j.reject(f, edits.Exists, 0, why+" Read its "+quote.Count(f.content().Lines, "line")+" first, or change only the lines that you mean.")
+		j.reject(f, edits.Exists, why+" Read its "+quote.Count(f.content().Lines, "line")+" first, or change only the lines that you mean.")
 	}
+}
+
+// fitsInRefusal reports whether a refusal can show all of a file, with no line cut.
+func (f *file) fitsInRefusal() bool {
+	const forNumber = len("123|\n")
+	if len(f.content().Text) > quoteSize {
+		return false
+	}
+	size := 0
+	for _, line := range f.lines() {
+		width := len(quote.Visible(line))
+		if width > listing.LineWidth {
+			return false
+		}
+		size += width + forNumber
+	}
+	return size <= quoteSize
 }
 
 // withoutNotes drops the note that a file was overwritten, which is no news to a
