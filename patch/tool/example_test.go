@@ -25,9 +25,9 @@ func Example() {
 		panic(err)
 	}
 	defer kit.Close()
-	edit := kit.Edit()                  // give the model its Name, Description and Schema
-	result := edit.Call(ctx, arguments) // when the model calls it
-	fmt.Println(result.Message)         // goes back to the model
+	tools := kit.Session("chat 1").Tools()       // give the model each one's Name, Description and Schema
+	result := tools.Call(ctx, "edit", arguments) // when the model calls one
+	fmt.Println(result.Message)                  // goes back to the model
 	// Output: Created hello.txt (+1 -0).
 }
 

@@ -52,6 +52,7 @@ func TestLineNumbersFollowOtherChanges(t *testing.T) {
 		{"line", ini, "; a\n; b\n" + ini, "edit", list(changeAt("port = 1", "port = 2", 4)), "; a\n; b\n[dev]\nport = 1\n[prod]\nport = 2\n"},
 		{"a like section is appended", ini, ini + "[test]\nport = 1\n", "edit", list(changeAt("port = 1", "port = 2", 4)), "[dev]\nport = 1\n[prod]\nport = 2\n[test]\nport = 1\n"},
 		{"its line changed, and only the other is left", ini, "[dev]\nport = 1\n[prod]\nport = 9\n", "edit", list(changeAt("port = 1", "port = 2", 4)), refused},
+		{"a number that misses, and only the other is left", ini, "[dev]\nport = 1\n[prod]\nport = 9\n", "edit", list(changeAt("port = 1", "port = 2", 3)), refused},
 		{"its section is gone", ini, "[dev]\nport = 1\n", "edit", list(changeAt("port = 1", "port = 2", 4)), refused},
 		{"the sections changed places", ini, "[prod]\nport = 1\n[dev]\nport = 1\n", "edit", list(changeAt("port = 1", "port = 2", 2)), refused},
 		{"text that needs no number", functions, strings.Replace(functions, "return 2", "return 2  # two", 1), "edit", list(changeAt("return 2", "return 3", 6)), strings.Replace(functions, "return 2", "return 3  # two", 1)},
@@ -180,6 +181,7 @@ func TestWrite(t *testing.T) {
 	c.refused(edits.Exists, "write", write("bin", "x\n"))
 	c.refused(edits.Exists, "write", write("bin", "x\n"))
 	c.refused(edits.NotRegular, "write", write("d", "x\n"))
+	c.refused(edits.BadPath, "write", write("~/notes", "x\n"))
 	c.project.holds(tree{
 		"crlf": "b\r\nc\r\n", "utf16": "\xff\xfeb\x00\n\x00", "long": "x\n", "short": "y\n# mine\n",
 		"open": "a\nb", "bin": "\x00", "d/new": "2\nb\n", "made": "b\n", "wide": "x\n",

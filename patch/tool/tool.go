@@ -146,7 +146,7 @@ func (d *desk) decode(spec toolSpec, arguments []byte) (v schema.Value, c *call.
 func callOf(list ...edits.Edit) (*call.Call, error) {
 	for _, e := range list {
 		if err := newname.Check(e); err != nil {
-			return nil, err
+			return nil, asRefusals(err)
 		}
 	}
 	return call.Of(list...), nil

@@ -183,6 +183,10 @@ func FuzzCall(f *testing.F) {
 		`{"command": "view", "path": "f.txt", "view_range": [1, -1]}`,
 		`{"command": "insert", "path": "f.txt/x", "insert_line": 1e9, "insert_text": "b"}`,
 		`{"command": "view", "path": "f.txt/x"}`,
+		`{"path": "f.txt", "offset": 1, "limit": 2, "column": 3}`,
+		`{"path": "f.txt", "append": true, "content": "b\r\n"}`,
+		`{"edits": [{"path": "f.txt", "start": 1, "end": 2, "first_line": "a", "last_line": "x", "new_text": "b"}]}`,
+		`{"changes": [{"number": 1, "action": "accept", "line": 3}, {"number": 2, "action": "replace", "old_text": "o", "new_text": ""}]}`,
 		object("command", "view", "path", strings.Repeat("n", 300)),
 		object("type", "create_file", "path", ".", "diff", "+a"),
 		object("input", update("f.txt")), inDir("/work", "f.txt"), update("f.txt"), `"\u12`,
@@ -191,7 +195,11 @@ func FuzzCall(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, arguments []byte) {
 		p := newProject(t, tree{"f.txt": "a\n"}, tool.ApproveAll, nil)
-		for _, each := range []tool.Tool{p.Edit(), p.ApplyPatch(), p.PatchOperation(), p.TextEditor(), p.SmartPatch(), tool.SmartPatchIn(p.Kit)} {
+		s := p.Session("")
+		s.ReadFile(t.Context(), "f.txt", tool.Page{})
+		p.write("f.txt", "top\na\nx\nx\n")
+		s.ApplyReply(t.Context(), envelope("*** Update File: f.txt\n@@\n-x\n+y\n@@\n-zzz\n+y\n"))
+		for _, each := range []tool.Tool{p.Edit(), p.ApplyPatch(), p.PatchOperation(), p.TextEditor(), p.SmartPatch(), tool.SmartPatchIn(p.Kit), s.Read(), s.Write(), s.ReplaceLines(), s.Edit(), s.Amend()} {
 			before := p.tree()
 			r := each.Call(t.Context(), arguments)
 			if r.Message == "" || r.OK == (len(r.Refusals) > 0) {

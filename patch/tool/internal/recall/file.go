@@ -54,6 +54,9 @@ type past struct {
 	same bool
 
 	split []string
+	// counts says how often each line occurs, and searched how many bytes were searched.
+	counts   map[string]int
+	searched int
 }
 
 func (f *file) past(v memory.Version) *past {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/patchkit/patchkit/edits"
+	"github.com/patchkit/patchkit/internal/align"
 	"github.com/patchkit/patchkit/internal/text"
 	"github.com/patchkit/patchkit/patch/tool/internal/call"
 	"github.com/patchkit/patchkit/patch/tool/internal/linemap"
@@ -94,13 +95,11 @@ func (j *judge) carry(f *file, n number) int {
 	if p == nil {
 		p = &past{file: f} // It has no text, so nothing can be carried from it.
 	}
-	if p.isSureOf(n.lines) && (p.same || !n.afterEdits) {
-		if now, ok := p.carry(n.lines); ok {
-			return now.Start
-		}
+	if now, ok := p.carryNumber(n); ok {
+		return now
 	}
 	// If the text was in several places, the one that is left may be the wrong one.
-	needsNumber := n.old == "" || !p.HasText || n.repeatsIn(p.Text)
+	needsNumber := n.old == "" || !p.HasText || p.mayRepeat(n)
 	if !needsNumber {
 		return 0
 	}
@@ -112,11 +111,62 @@ func (j *judge) carry(f *file, n number) int {
 	return 0
 }
 
+func (p *past) carryNumber(n number) (int, bool) {
+	if !p.isSureOf(n.lines) || n.afterEdits && !p.same {
+		return 0, false
+	}
+	now, ok := p.carry(n.lines)
+	if !ok || p.same || n.old == "" {
+		return now.Start, ok
+	}
+	// A number that misses its text settles nothing. If a place with that text has
+	// gone since, the one that is left would be taken, and may be the wrong one.
+	hits := strings.Contains(strings.Join(p.file.lines()[now.Start-1:now.End-1], "\n")+"\n", n.old)
+	return now.Start, hits || !p.mayRepeat(n) || !p.mayHaveLost(n.old)
+}
+
 // isSureOf reports whether the model knew the number of the first of those lines,
 // or for an insertion that of either neighbour.
 func (p *past) isSureOf(r linemap.Range) bool {
 	knows := func(line int) bool { return line >= 1 && line <= p.Lines && !p.Unsure.Overlaps(linemap.Line(line)) }
 	return len(p.Unsure) == 0 || knows(r.Start) || r.Len() == 0 && knows(r.Start-1)
+}
+
+// maxSearched bounds the bytes that are searched in one version, so that the cost
+// of many edits stays linear. Past it, the answer is the one that refuses.
+const maxSearched = 1 << 30
+
+func (p *past) maySearch() bool {
+	p.searched += len(p.Text)
+	return p.searched <= maxSearched
+}
+
+// mayRepeat reports whether the old text could be in several places of the version.
+func (p *past) mayRepeat(n number) bool {
+	lines := align.SplitLines(n.old)
+	if !n.wholeLines {
+		// The first and the last may be parts of longer lines. The text is not empty.
+		lines = lines[1:max(len(lines)-1, 1)]
+	}
+	if slices.ContainsFunc(lines, p.hasAtMostOnce) {
+		return false
+	}
+	return !p.maySearch() || n.repeatsIn(p.Text)
+}
+
+func (p *past) hasAtMostOnce(line string) bool {
+	if p.counts == nil {
+		p.counts = map[string]int{}
+		for _, each := range p.lines() {
+			p.counts[each]++
+		}
+	}
+	return p.counts[line] <= 1
+}
+
+// mayHaveLost reports whether the present file could have old less often than the version.
+func (p *past) mayHaveLost(old string) bool {
+	return !p.maySearch() || strings.Count(p.file.content().Text, old) < strings.Count(p.Text, old)
 }
 
 // repeatsIn reports whether the old text occurs more than once in a file's text.

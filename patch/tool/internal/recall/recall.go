@@ -91,10 +91,9 @@ func (j *judge) items() ([]call.Item, error) {
 func (j *judge) takePlan() error {
 	j.item = -1
 	for _, c := range j.call.Plan.Changes() {
-		if !c.Before.Mode.IsRegular() {
-			continue
-		}
-		if f := j.fileFor(c.Before); !c.After.Exists {
+		// The plan's own copy of the file may be out of date.
+		f := j.fileFor(j.files.find(c.Before.Path, false))
+		if !c.After.Exists {
 			j.protect(f, "deleted")
 		}
 	}
