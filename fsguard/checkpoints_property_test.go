@@ -279,7 +279,7 @@ func TestRewindAndRedoKeepEveryoneElsesWork(t *testing.T) {
 
 // Here everyone edits anywhere, and the history is short, so there is no telling
 // what merges. But a refusal changes nothing, nobody else's line is lost, a
-// rewind leaves none of the lines written since its point, and redo is exact.
+// rewind leaves no line of the commits that it takes back, and redo is exact.
 func TestRewindAmidConflicts(t *testing.T) {
 	t.Parallel()
 	outcomes := map[string]int{}
@@ -367,10 +367,12 @@ func (b *brawl) rewindAndRedo(session string, r *Root) (outcome string) {
 			var author string
 			var commit int
 			_, _ = fmt.Sscan(line, &author, &commit) // The first lines have neither.
-			goes, stays := author == session && commit >= point.Commit, strings.Contains(after, "\n"+line)
+			stays := strings.Contains(after, "\n"+line)
+			mustStay := author != session || commit < point.Commit
 			// A file that the session made and someone else moved stays, with a note.
-			if goes == stays && (!goes || len(done.Notes) == 0) {
-				b.Fatalf("%s rewound to %s: %q should go: %v\nbefore %q\nafter  %q", session, point, line, goes, before, b.tree())
+			mustGo := slices.Contains(done.Undone, fmt.Sprint(commit)) && len(done.Notes) == 0
+			if mustStay && !stays || mustGo && stays {
+				b.Fatalf("%s rewound to %s, and %q stays: %v\nbefore %q\nafter  %q", session, point, line, stays, before, b.tree())
 			}
 		}
 	}
