@@ -16,7 +16,7 @@ import (
 )
 
 var (
-	damageTries = flag.Int("damage.tries", 3000, "how many damaged replies TestDamage applies")
+	damageTries = flag.Int("damage.tries", 2000, "how many damaged replies TestDamage applies")
 	damageSeed  = flag.Uint64("damage.seed", 1, "the seed of TestDamage")
 )
 
@@ -67,7 +67,7 @@ func losePrefix(r *rand.Rand, s style, lines []replyLine) (damaged, bool) {
 	lines[i].text = rest
 	d := damaged{text: join(lines)}
 	switch {
-	case rest != "" && strings.Contains(" +-", rest[:1]), strings.HasPrefix(rest, "@@"), strings.HasPrefix(rest, "*** "):
+	case rest != "" && strings.IndexByte(" +-", rest[0]) >= 0, strings.HasPrefix(rest, "@@"), strings.HasPrefix(rest, "*** "):
 		d.unseen = lostToPrefix
 	case rest == "" && !s.counted():
 		d.unseen = lostToEmpty

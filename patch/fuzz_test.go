@@ -63,4 +63,5 @@ func FuzzSmartPatch(f *testing.F) { fuzz(f, "smartpatch", patch.SmartPatch) }
 func FuzzUnified(f *testing.F)    { fuzz(f, "unified", patch.Unified) }
 func FuzzBlocks(f *testing.F)     { fuzz(f, "blocks", patch.Blocks) }
 func FuzzFrames(f *testing.F)     { fuzz(f, "frames", patch.Frames) }
+func FuzzDoubts(f *testing.F)     { fuzz(f, "doubts", "") }
 func FuzzDetection(f *testing.F)  { fuzz(f, "detection", "") }

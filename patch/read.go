@@ -44,10 +44,12 @@ func hold(r io.Reader, room int64) (io.Reader, error) {
 		if err != nil {
 			return nil, err
 		}
-		if room -= n; room < 0 {
+		room -= n
+		if room < 0 {
 			return nil, lines.ErrTooLarge
 		}
-		if pieces = append(pieces, strings.NewReader(piece.String())); n < want {
+		pieces = append(pieces, strings.NewReader(piece.String()))
+		if n < want {
 			return io.MultiReader(pieces...), nil
 		}
 	}

@@ -217,7 +217,8 @@ func liveHeap() uint64 {
 
 func (w *heapWatch) Read(p []byte) (int, error) {
 	n, err := w.Reader.Read(p)
-	if w.read += n; w.read > 3<<20 {
+	w.read += n
+	if w.read > 3<<20 {
 		w.read, w.peak = 0, max(w.peak, liveHeap())
 	}
 	return n, err

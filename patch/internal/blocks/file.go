@@ -108,6 +108,9 @@ func (g *grammar) checkPath(b *block, file givenPath, other string, creates bool
 // will do if it is the only prose, unless it is the language of a lost fence.
 func isSurelyPath(name string, onlyProse bool) bool {
 	words := strings.Fields(name)
+	if strings.ContainsAny(name, ":=") {
+		return false // it may have a label, or a line number
+	}
 	if len(words) == 1 {
 		plainWord := !isCapitalized(name) && !lines.IsAmong(name, languages) && !lines.IsAmong(name, usualExtensions)
 		return hasPathSigns(name) || isBareFileName(name) || onlyProse && plainWord

@@ -70,7 +70,7 @@ func (g *grammar) Notice(l lines.Line) error {
 		// It is cut off, which is judged at the end.
 	case c == '>' && isOpener(strings.TrimLeft(text, "> ")):
 		return g.DoubtLine(Format, l, reply.InQuote)
-	case (c == '<' || c == '>' || strings.Contains(text, " SEARCH")) && misspelt.MatchString(text):
+	case (c == '<' || c == '>' || strings.Contains(text, "SEARCH")) && misspelt.MatchString(text):
 		return g.DoubtLine(Format, l, "is not a marker as it must be written, alone on its line")
 	case c == '<' && otherTool.MatchString(text):
 		return g.DoubtLine(Format, l, "starts a change in a form that is not accepted here")

@@ -131,10 +131,16 @@ func (g *grammar) endEnvelope(l lines.Line, empty bool) error {
 	}
 	in.Skip(l.Size)
 	// A patch in another format is refused as such.
-	if next := in.Head(); lines.IsChange(next.Text) && !strings.HasPrefix(next.Text, "---") {
+	if next := in.Head(); lines.IsChange(next.Text) && !opensOtherPatch(next.Text) {
 		return in.Syntax(next, "is a changed line after the end of its envelope", `Put "`+endPatch+`" after the last hunk.`)
 	}
 	return nil
+}
+
+// opensOtherPatch reports whether text, which starts as a changed line does, may
+// be the start of a diff or a block.
+func opensOtherPatch(text string) bool {
+	return lines.IsFileLine(text) || strings.HasPrefix(text, "---") && strings.Contains(text, " SEARCH")
 }
 
 // checkBoundary refuses l unless it starts a section or ends the envelope.

@@ -36,13 +36,12 @@ func (g *grammar) opensBody() (opens, creates bool) {
 	changes, creates := false, true
 	for l := range in.Ahead(first) {
 		_, isFence := reply.ParseFence(l.Text)
-		startsOtherPatch := markerOf(l) != "" || lines.IsFileLine(l.Text) || strings.HasPrefix(l.Text, "---") && strings.Contains(l.Text, " SEARCH")
 		switch {
 		case l.Text == endPatch || l.Text == endOfFile:
 			return changes && asked, creates && l.Text != endOfFile
 		case isChunkHeader(l.Text):
 			return changes || asked && !lines.IsHunkHeader(first.Text), false
-		case !lines.IsBody(l.Text) || startsOtherPatch || isFence && !changes:
+		case !lines.IsBody(l.Text), markerOf(l) != "", opensOtherPatch(l.Text), isFence && !changes:
 			return false, false
 		}
 		changes = changes || lines.IsChange(l.Text) || asked && lines.HasSign(l.Text)

@@ -1,10 +1,6 @@
 package jsonedit
 
-import (
-	"strings"
-
-	"github.com/patchkit/patchkit/patch/internal/lines"
-)
+import "strings"
 
 // A role is what a key means. Tools have different names for the same few.
 type role int
@@ -96,7 +92,11 @@ func isOperation(name string) bool {
 
 // isAction reports whether word says what to do with a file.
 func isAction(word string) bool {
-	return len(word) < 12 && lines.IsAmong(strings.TrimSuffix(word, "_file"), "append create delete edit move remove rename update write")
+	switch strings.TrimSuffix(word, "_file") {
+	case "append", "create", "delete", "edit", "move", "remove", "rename", "update", "write":
+		return true
+	}
+	return false
 }
 
 // suggestsEdit reports whether key could hold a text of an edit, in a shape

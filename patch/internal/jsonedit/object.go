@@ -6,7 +6,6 @@ import (
 
 	"github.com/patchkit/patchkit/patch/internal/codex"
 	"github.com/patchkit/patchkit/patch/internal/jsonread"
-	"github.com/patchkit/patchkit/patch/internal/lines"
 )
 
 // A valueKind is the type of a JSON value, as far as edits care.
@@ -131,10 +130,21 @@ func (o *object) noteKey(key string) role {
 	case smartPathKey:
 		o.namesFile = true
 	case unknownKey:
-		o.namesFile = o.namesFile || lines.IsAmong(key, "file filename fileName file_name filepath target_file")
-		o.acts = o.acts || suggestsEdit(key) || isAction(key) || lines.IsAmong(key, "after before code contents find new_path text")
+		o.noteMadeUpKey(key)
 	}
 	return m.role
+}
+
+// noteMadeUpKey takes in a key that no tool has.
+func (o *object) noteMadeUpKey(key string) {
+	switch key {
+	case "file", "filename", "fileName", "file_name", "filepath", "target_file":
+		o.namesFile = true
+	case "after", "before", "code", "contents", "find", "new_path", "text":
+		o.acts = true
+	default:
+		o.acts = o.acts || suggestsEdit(key) || isAction(key)
+	}
 }
 
 // noteSkipped takes in a string that is not kept, as it was written from its first

@@ -34,13 +34,15 @@ type Decoder struct {
 	in    *lines.Reader
 	start int64 // the reader's offset where the value starts
 	fed   int64 // bytes of it that were given to json
-	json  jsontext.Decoder
+	// lineFed is the reader's offset after the last line feed among those.
+	lineFed int64
+	json    jsontext.Decoder
 }
 
 // Start makes d read the value that in starts with.
 func (d *Decoder) Start(in *lines.Reader) {
 	d.OneLine, d.MaxToken = false, 0
-	d.in, d.start, d.fed = in, in.Offset(), 0
+	d.in, d.start, d.fed, d.lineFed = in, in.Offset(), 0, 0
 	// The caller finds repeated keys, also those under two names.
 	d.json.Reset((*feeder)(d), jsontext.AllowDuplicateNames(true))
 }
@@ -76,6 +78,9 @@ func (f *feeder) Read(p []byte) (int, error) {
 	if end := strings.IndexByte(text[1:], '\n'); end >= 0 {
 		text = text[:1+end]
 	}
+	if text[0] == '\n' {
+		f.lineFed = f.start + f.fed + 1
+	}
 	f.fed += int64(len(text))
 	return copy(p, text), nil
 }
@@ -103,7 +108,11 @@ func (f *feeder) endsWithinLimit(i int) bool {
 
 // done consumes the token that was just read, or returns the fault that err is.
 func (d *Decoder) done(err error) error {
-	if err == nil {
+	switch {
+	case err == nil && d.onSameLine():
+		d.in.Skip(d.inWindow(d.json.InputOffset()))
+		return nil
+	case err == nil:
 		d.in.SkipLines(d.inWindow(d.json.InputOffset()))
 		return nil
 	}
@@ -115,6 +124,9 @@ func (d *Decoder) done(err error) error {
 	}
 	return err
 }
+
+// onSameLine reports whether jsontext has seen nothing past the reader's line.
+func (d *Decoder) onSameLine() bool { return d.lineFed <= d.in.Offset() }
 
 // Peek returns the first byte of the next token, or '0' for any number.
 func (d *Decoder) Peek() (byte, error) {

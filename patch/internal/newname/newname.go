@@ -30,6 +30,7 @@ var slips = [...]struct {
 	// A remark comes after the extension, which "Read me (draft).md" has last.
 	{regexp.MustCompile(`\.[a-zA-Z]\w*\s+(\(.*\)|\[.*\]|(#|//|--?|—|<-|->|=>)\s.*)$|(?i:\s[(\[](new|create|add)[\w ]*[)\]]$)`), "has a remark after it"},
 	{regexp.MustCompile(`\.\w+(:\d+)*:\d*$`), "ends in a colon or a line number"},
+	{regexp.MustCompile(`\.[a-zA-Z]\w*[)\]>,;.!]$`), "ends in a bracket or in punctuation"},
 	{regexp.MustCompile(`^~[\w-]*[/\\]`), "starts with a home folder, which only a shell would expand"},
 	// Routers name files $slug.tsx, and folders $id, in small letters.
 	{regexp.MustCompile(`^\$([A-Z_][A-Z\d_]+|env:\w+)[/\\]|\$[{(]|^%\w+%[/\\]`), "has a variable, which only a shell would expand"},
@@ -82,7 +83,7 @@ func Of(edit edits.Edit) string {
 
 func problemOf(name string) string {
 	// Nearly every name is plain, and is spared the patterns.
-	if !strings.ContainsFunc(name, isUnusual) && !strings.HasSuffix(name, "/") {
+	if !strings.ContainsFunc(name, isUnusual) && !strings.HasSuffix(name, "/") && !strings.HasSuffix(name, ".") {
 		return ""
 	}
 	if strings.ContainsFunc(name, unicode.IsControl) {

@@ -18,7 +18,7 @@ func TestSlipsAreRefused(t *testing.T) {
 	for _, name := range []string{
 		"`a.py`", `"a.py"`, "'a.py'", "“a.py”", "a.py ***", "**a.py**", "a.py\n", "a\x1b.py", " a.py", "a.py (new file)",
 		"Makefile (new)", "a.py # helper", "a.py:1", "a.py:", "~/a", "~me/a", "$HOME/a", "${HOME}/a", "$(pwd)/a", `%APPDATA%\a`,
-		"file:///srv/a", "https://example.com/a", "dir/",
+		"file:///srv/a", "https://example.com/a", "dir/", "(src/a.py)", "a.py.",
 	} {
 		for _, edit := range making(name) {
 			if err := Check(edit); !errors.Is(err, edits.BadPath) {

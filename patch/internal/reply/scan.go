@@ -129,8 +129,13 @@ func (s *Scan) step() error {
 		return s.readProse()
 	}
 	i := s.In.Span(0, " \t")
+	c, _ := s.In.At(i)
+	if c == '\n' && s.In.Offset() > 0 {
+		s.In.Skip(i + 1)
+		return nil
+	}
 	// Hunks with no header, which come first in the input, start in any way.
-	if c, _ := s.In.At(i); s.starts[c] || !s.Prose.Begun {
+	if s.starts[c] || !s.Prose.Begun {
 		for _, g := range s.grammars {
 			if found, err := g.Read(i); found || err != nil {
 				s.Prose.Passed()

@@ -31,7 +31,7 @@ func (s *Scan) Workdir() (string, error) {
 		for _, m := range changesDir.FindAllStringSubmatch(strings.NewReplacer("&&", "&& ;", ";", "; ;").Replace(t.Text), -1) {
 			to := strings.ReplaceAll(strings.Trim(m[1], `"'`), `\ `, " ")
 			needsShell := to == "" || to == "-" || to[0] == '~' || strings.ContainsAny(to, "$`*")
-			if needsShell || !leadsTo(recent[i+1:]) {
+			if needsShell || dir == "" && !leadsTo(recent[i+1:]) {
 				return "", s.In.Syntax(lines.Line{Text: t.Text, Number: t.Number},
 					"changes to a folder, so it is unclear where the paths of the patch after it start",
 					`Leave out the "cd", and give each path from the project root.`)

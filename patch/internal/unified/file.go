@@ -87,6 +87,8 @@ func (g *grammar) editOf(f *file) (edits.Edit, error) {
 		return nil, g.refuseBareDeletion(f, next)
 	case f.incomplete() && next.Last() && lines.IsStartOf(next.Text, "@@"):
 		return nil, g.unfinishedHeader(f)
+	case f.hunkCount == 0 && next.EOF() && g.Prose.Fence.Open():
+		return nil, g.unfinishedHeader(f)
 	case f.incomplete():
 		return nil, in.Syntax(f.first, "starts a file's diff that lacks its hunks or a part of its header", form)
 	case f.to == "" || f.created && f.deleted:

@@ -58,7 +58,7 @@ func (g *grammar) takeNames(f *file, minus, plus string) {
 // cutFolder splits a name after its first slash, or returns no folder.
 func cutFolder(name string) (folder, rest string) {
 	i := strings.IndexAny(name, `/\`)
-	if i <= 0 || i == len(name)-1 {
+	if i <= 0 {
 		return "", name
 	}
 	return name[:i], name[i+1:]
