@@ -170,7 +170,8 @@ func TestCommentsOfGOROOT(t *testing.T) {
 		}
 		src, err := fs.ReadFile(goroot, name)
 		text := comments(src)
-		if lines += strings.Count(text, "\n"); inPlaceOfCode(text) {
+		lines += strings.Count(text, "\n")
+		if inPlaceOfCode(text) {
 			for line := range strings.Lines(text) {
 				if inPlaceOfCode(line) {
 					alarms++
@@ -181,7 +182,8 @@ func TestCommentsOfGOROOT(t *testing.T) {
 		return err
 	})
 	// Releases of Go differ, so a stray line in a later one is no failure.
-	if t.Logf("%d alarms in %d lines", alarms, lines); err != nil || lines < 100_000 || alarms > lines/100_000 {
+	t.Logf("%d alarms in %d lines", alarms, lines)
+	if err != nil || lines < 100_000 || alarms > lines/100_000 {
 		t.Errorf("too many alarms or too few lines; error: %v", err)
 	}
 }

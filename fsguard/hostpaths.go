@@ -32,7 +32,8 @@ func relativeTo(root, text string) string {
 	var out strings.Builder
 	for {
 		head, rest, found := strings.Cut(text, root)
-		if out.WriteString(head); !found {
+		out.WriteString(head)
+		if !found {
 			return out.String()
 		}
 		last, _ := utf8.DecodeLastRuneInString(colourAtEnd.ReplaceAllString(head, ""))

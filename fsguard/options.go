@@ -78,7 +78,7 @@ func (o *Options) withDefaults() (Options, error) {
 	s.Checks, s.Format, s.Verify = slices.Clone(s.Checks), slices.Clone(s.Format), slices.Clone(s.Verify)
 	s.Advise = slices.Clone(s.Advise)
 	switch {
-	case s.MaxFiles < 0 || s.MaxLines < 0 || s.MaxFileBytes < 0 || h.MaxCount < 0 || h.MaxBytes < 0:
+	case min(s.MaxFiles, s.MaxLines, h.MaxCount) < 0 || min(s.MaxFileBytes, h.MaxBytes) < 0:
 		return s, errors.New("a limit is negative")
 	case slices.ContainsFunc(s.Checks, func(c Check) bool { return c == nil }):
 		return s, errors.New("a check is nil")

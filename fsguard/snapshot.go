@@ -29,10 +29,11 @@ func (r *Root) snapshot(ctx context.Context) (*Snapshot, error) {
 }
 
 func (r *Root) unwatched(dir, base string) bool {
-	history := r.store.Inside
-	return base == ".git" || base == record.Home ||
-		base == path.Base(history) && dir == path.Dir(history) ||
-		len(r.scope.ignore) > 0 && r.scope.ignore.match(path.Join(dir, base))
+	isHistory := base == path.Base(r.store.Inside) && dir == path.Dir(r.store.Inside)
+	if isHistory || base == ".git" || base == record.Home {
+		return true
+	}
+	return len(r.scope.ignore) > 0 && r.scope.ignore.match(path.Join(dir, base))
 }
 
 // Changed returns the sorted paths of the files that were added, removed or

@@ -133,8 +133,9 @@ func (v view) list(given, resolved string) ([]fs.DirEntry, error) {
 			judge = v.root.scope.folder
 		}
 		name := path.Join(given, e.Name)
-		if fs.ValidPath(name) && pathname.IsClean(name) && judge(name) == 0 &&
-			(given == resolved || judge(path.Join(resolved, e.Name)) == 0) {
+		canBeOpened := fs.ValidPath(name) && pathname.IsClean(name)
+		inScope := judge(name) == 0 && (given == resolved || judge(path.Join(resolved, e.Name)) == 0)
+		if canBeOpened && inScope {
 			entries = append(entries, fs.FileInfoToDirEntry(viewInfo{e.Name, e.Info}))
 		}
 	}

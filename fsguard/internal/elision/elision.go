@@ -87,10 +87,15 @@ func readRemark(text string) remark {
 // certain reports whether r is a placeholder in its words, or in its words and marks.
 func (r remark) certain() bool {
 	marked := r.dotted || r.bracketed
-	return plainForms().MatchString(r.sentence) ||
-		marked && markedForms().MatchString(r.sentence) ||
-		r.dotted && dottedForms().MatchString(r.sentence) ||
-		r.leadingDots && openings().MatchString(r.sentence)
+	switch {
+	case plainForms().MatchString(r.sentence):
+		return true
+	case marked && markedForms().MatchString(r.sentence):
+		return true
+	case r.dotted && dottedForms().MatchString(r.sentence):
+		return true
+	}
+	return r.leadingDots && openings().MatchString(r.sentence)
 }
 
 func judgeComment(r remark) Likelihood {

@@ -155,7 +155,8 @@ func (j *Journal) clear(restore []restoration) error {
 	t := j.tree.RememberingFolders()
 	return reshape(backwards, t.RemoveEmpty, func(dir string) error {
 		spot, err := t.Peek(dir)
-		if err != nil || spot.Exists || spot.Blocker != "" || spot.Folder != path.Dir(dir) {
+		hasRoom := !spot.Exists && spot.Blocker == "" && spot.Folder == path.Dir(dir)
+		if err != nil || !hasRoom {
 			return err
 		}
 		return j.tree.Mkdir(dir, j.Folders[dir])

@@ -210,10 +210,11 @@ func (r *Record) validate(l line) error {
 	}
 	for _, f := range l.Files {
 		names = append(names, f.Path)
+		hasBackup := f.Backup != "" || f.Before != nil && f.Before.Exists()
 		switch {
 		case f.Before == nil && r.byPath[string(f.Path)] == nil:
 			return fmt.Errorf("damaged: nothing says what %q was before", f.Path)
-		case (f.Backup != "" || f.Before != nil && f.Before.Exists()) && !backupForm.MatchString(f.Backup):
+		case hasBackup && !backupForm.MatchString(f.Backup):
 			return fmt.Errorf("damaged: %q is not the name of a backup", f.Backup)
 		}
 	}

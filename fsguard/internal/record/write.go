@@ -148,13 +148,21 @@ func (r *Record) backUp(b *Batch, link bool) (line, error) {
 				return err
 			}
 		}
-		name := path.Join(r.dir, f.Backup)
-		if f.Backup == "" || link && w.Before.Mode.IsRegular() && r.tree.Link(w.Before.Path, name) {
+		if f.Backup == "" {
 			return nil
 		}
-		if w.Retired != "" && r.tree.Link(w.Retired, name) {
-			linked[i] = name
-			return nil
+		name, source := path.Join(r.dir, f.Backup), w.Retired
+		if link && w.Before.Mode.IsRegular() {
+			source = w.Before.Path
+		}
+		if source != "" {
+			done := r.tree.Link(source, name)
+			if done && source == w.Retired {
+				linked[i] = name
+			}
+			if done {
+				return nil
+			}
 		}
 		return Save(r.tree, name, w.Before)
 	})

@@ -183,7 +183,8 @@ func (t *Tree) confirmGone(name string) error {
 
 // Publish moves the file at from to to, unless something is there: that is [fs.ErrExist].
 func (t *Tree) Publish(from, to string) error {
-	if t.Link(from, to) {
+	linked := t.Link(from, to)
+	if linked {
 		return t.Remove(from)
 	}
 	// Without hard links, a look is the best there is.
