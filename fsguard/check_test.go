@@ -146,6 +146,28 @@ func TestPlaceholdersInExamples(t *testing.T) {
 }
 
 // The check looks at a plan's spans first, and those may start and end within a line.
+func TestPlaceholdersInNotebooks(t *testing.T) {
+	cell := func(kind, source, outputs string) string {
+		return `{"cells": [{"cell_type": "` + kind + `", "outputs": [` + outputs + `], "source": ` + source + "}]}\n"
+	}
+	const code, elided = `["a = 1\n", "b = 2\n", "c = 3"]`, `["# ... existing code ...\n", "c = 4"]`
+	const output = `{"text": [` + "\n" + `"x = 1"]}`
+	for _, c := range []struct {
+		name, before, after string
+		refused             bool
+	}{
+		{"lines", cell("code", code, ""), cell("code", elided, ""), true},
+		{"one string", "\uFEFF" + cell("code", code, ""), "\uFEFF" + cell("code", `"# ... existing code ...\nc = 4"`, ""), true},
+		{"prose", cell("markdown", code, ""), cell("markdown", elided, ""), false},
+		{"only outputs go", cell("code", `["c = 4"]`, output), cell("code", elided, ""), false},
+		{"a repair", "{", cell("code", elided, ""), false},
+	} {
+		if err := fsguard.CheckPlaceholders(change("n.ipynb", c.before, c.after)); (err != nil) != c.refused {
+			t.Errorf("%s: got %v, want refused = %t", c.name, err, c.refused)
+		}
+	}
+}
+
 func TestPlaceholderWithinSpans(t *testing.T) {
 	plan, err := edits.NewPlan(change("f", "a()\n// ... old words ...\nb()\nc()\n", "a()\n// ... existing code ...\nc()\n"))
 	if err != nil {

@@ -14,8 +14,12 @@ import (
 
 // CheckPlaceholders fails a change that puts a line such as "rest of the code
 // unchanged" in place of code. It knows English and the usual comment marks, and
-// leaves a document's code examples alone.
+// leaves a document's code examples alone. In a notebook it judges the code cells.
 func CheckPlaceholders(c edits.Change) error {
+	inCells := editsText(c) && isNotebook(c.After.Path)
+	if inCells {
+		c = asCode(c)
+	}
 	if !editsText(c) || !mayAddPlaceholder(c) {
 		return nil
 	}
@@ -28,8 +32,11 @@ func CheckPlaceholders(c edits.Change) error {
 		if line == "" {
 			continue
 		}
-		first := strings.Count(before[:s.OldStart], "\n") + 1
-		found = append(found, fmt.Sprintf("    %s    (in place of the code from line %d)", quote.Line(line, 160), first))
+		row := "    " + quote.Line(line, 160)
+		if !inCells {
+			row += fmt.Sprintf("    (in place of the code from line %d)", strings.Count(before[:s.OldStart], "\n")+1)
+		}
+		found = append(found, row)
 		if len(found) == maxShown {
 			break
 		}
