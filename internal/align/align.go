@@ -31,6 +31,18 @@ func AppendLines(spans []Span, before, after string) []Span {
 	if before == "" || after == "" {
 		return appendChanged(spans, Span{head, head + len(before), head, head + len(after)})
 	}
+	if isLopsided(before, after) {
+		for _, s := range alignLopsided(before, after) {
+			spans = append(spans, s.Shift(head, head))
+		}
+		return spans
+	}
+	if isLopsided(after, before) {
+		for _, s := range alignLopsided(after, before) {
+			spans = append(spans, Span{s.NewStart, s.NewEnd, s.OldStart, s.OldEnd}.Shift(head, head))
+		}
+		return spans
+	}
 	var roomA, roomB [tiny]string
 	a, b := split(roomA[:0], before), split(roomB[:0], after)
 	first := len(spans)

@@ -60,7 +60,8 @@ func meet(a, b string, at int) (i, j int, ok bool) {
 	lo, hi := i+min(growth, 0), i+max(growth, 0)
 	from, to := max(lo-slack, 0), min(hi+slack+probe, len(b))
 	found := strings.Index(b[from:to], text)
-	if j = from + found + 1; found < 0 || strings.Contains(b[j:to], text) {
+	j = from + found + 1
+	if found < 0 || strings.Contains(b[j:to], text) {
 		return 0, 0, false
 	}
 	// Further off it may be a block that moved, and keeping that in place would

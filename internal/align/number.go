@@ -22,7 +22,8 @@ func number(a, b []string) (x, y sequence, kinds int) {
 	find := func(token string) (slot *uint32, tag uint32) {
 		h := uint32(maphash.String(seed, token))
 		for tag = h &^ mask; ; h++ {
-			if slot = &slots[h&mask]; *slot == 0 || *slot&^mask == tag && a[*slot&mask-1] == token {
+			slot = &slots[h&mask]
+			if *slot == 0 || *slot&^mask == tag && a[*slot&mask-1] == token {
 				return slot, tag
 			}
 		}

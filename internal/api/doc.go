@@ -1,4 +1,4 @@
-// Package api holds the record of what patchkit exports, and the tests that
+// Package api holds the record of what patchkit exports and imports, and the tests that
 // keep the code to it. After adding to the API, run:
 //
 //	go test ./internal/api -update
