@@ -76,8 +76,9 @@ func Select(plan *edits.Plan, keep func(Part) bool, o *Options) (*edits.Plan, er
 
 func (s *section) divisible() bool {
 	before, after := s.change.Before, s.change.After
-	return len(s.groups) > 1 && !s.decoded && !s.binary && s.change.Encoding == nil && !isLink(before) &&
-		before.Exists && after.Exists && before.Path == after.Path && before.Mode == after.Mode
+	isRawText := !s.decoded && !s.binary && s.change.Encoding == nil && !isLink(before)
+	onlyContentChanges := before.Exists && after.Exists && before.Path == after.Path && before.Mode == after.Mode
+	return len(s.groups) > 1 && isRawText && onlyContentChanges
 }
 
 // narrow returns the change that makes only some of the runs.

@@ -4,8 +4,8 @@ import (
 	"errors"
 	"io/fs"
 
-	"github.com/patchkit/patchkit/edits/internal/debris"
 	"github.com/patchkit/patchkit/edits/internal/explain"
+	"github.com/patchkit/patchkit/edits/internal/newtext"
 	"github.com/patchkit/patchkit/edits/internal/overlay"
 	"github.com/patchkit/patchkit/edits/internal/place"
 	"github.com/patchkit/patchkit/internal/quote"
@@ -69,7 +69,7 @@ func kindOfMiss(cause place.Cause) Kind {
 	case place.AppliedAtNumber:
 		return AlreadyApplied
 	case place.Slip:
-		if cause.Kind == debris.Repeated && !cause.OneOfSeveral {
+		if cause.Kind == newtext.Repeated && !cause.OneOfSeveral {
 			return AlreadyApplied
 		}
 		return CheckFailed

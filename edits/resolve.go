@@ -35,7 +35,8 @@ type Options struct {
 	// slip, such as a lost newline or pasted line numbers.
 	CheckNewText bool
 	// Amend names the tool with which the model can correct a refused call, if it
-	// has one. Refusals then say how to use it.
+	// has one. Refusals then say how to use it, and offer a fix for any edit of which
+	// only the context is wrong.
 	Amend string
 }
 

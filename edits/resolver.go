@@ -30,7 +30,10 @@ func NewResolver(src Source, opts *Options) *Resolver {
 	}
 	o := &r.host.opts
 	r.tree = overlay.Tree{Host: &r.host, Versioned: true}
-	r.matcher.Options = place.Options{AcceptFixes: o.AcceptFixes, FirstMatch: o.FirstMatch, MaxGrowth: cmp.Or(o.MaxGrowth, defaultMaxGrowth)}
+	r.matcher.Options = place.Options{
+		AcceptFixes: o.AcceptFixes, FirstMatch: o.FirstMatch, CanAmend: o.Amend != "",
+		MaxGrowth: cmp.Or(o.MaxGrowth, defaultMaxGrowth),
+	}
 	return r
 }
 

@@ -48,9 +48,9 @@ func Covers[S spanLike](before, after string, spans []S) bool {
 	var last Span
 	for i := range spans {
 		s := Span(spans[i])
-		if s.OldStart < last.OldEnd || s.OldEnd < s.OldStart || s.OldEnd > len(before) ||
-			s.NewStart < last.NewEnd || s.NewEnd < s.NewStart || s.NewEnd > len(after) ||
-			before[last.OldEnd:s.OldStart] != after[last.NewEnd:s.NewStart] {
+		oldInOrder := last.OldEnd <= s.OldStart && s.OldStart <= s.OldEnd && s.OldEnd <= len(before)
+		newInOrder := last.NewEnd <= s.NewStart && s.NewStart <= s.NewEnd && s.NewEnd <= len(after)
+		if !oldInOrder || !newInOrder || before[last.OldEnd:s.OldStart] != after[last.NewEnd:s.NewStart] {
 			return false
 		}
 		last = s

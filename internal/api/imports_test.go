@@ -50,8 +50,8 @@ func rules() []rule {
 		{"internal/...", ""},
 
 		{"edits/internal/overlay", difflib},
-		{"edits/internal/debris", "internal/nearmiss internal/outline"},
-		{"edits/internal/place", "edits/internal/debris internal/nearmiss internal/outline internal/rope"},
+		{"edits/internal/newtext", "internal/nearmiss internal/outline"},
+		{"edits/internal/place", "edits/internal/newtext internal/nearmiss internal/outline internal/rope"},
 		{"edits/internal/explain", "edits/internal/... internal/listing internal/nearmiss internal/outline"},
 		{"edits", "edits/internal/... internal/rope"},
 		{"edits/merge", "edits internal/threeway"},

@@ -32,9 +32,9 @@ func (l Listing) Of(d *text.Document) string {
 	if first > last {
 		return "(no lines)"
 	}
-	width := len(strconv.Itoa(l.number(d, last)))
+	width := max(len(l.label(d, first)), len(l.label(d, last)))
 	row := func(line int) string {
-		return fmt.Sprintf("%*d|%s", width, l.number(d, line), Text(d, line, l.Pos))
+		return fmt.Sprintf("%*s|%s", width, l.label(d, line), Text(d, line, l.Pos))
 	}
 	lo := min(max(l.Focus, first), last)
 	hi, rows := lo, row(lo)
@@ -60,11 +60,22 @@ func (l Listing) Of(d *text.Document) string {
 	return rows
 }
 
-func (l Listing) number(d *text.Document, line int) int {
+func (l Listing) label(d *text.Document, line int) string {
 	if l.PresentNumbers {
-		return line
+		return strconv.Itoa(line)
 	}
-	return d.NumberOfLine(line)
+	return baseLabel(d, line)
+}
+
+// baseLabel returns a present line's number in the base, or "+" for a line that
+// an edit added, and that would only repeat the number of the next.
+func baseLabel(d *text.Document, line int) string {
+	pos, _ := d.LineStart(line)
+	number, kept := d.BaseLine(pos)
+	if !kept && line < d.LineCount() && d.NumberOfLine(line+1) == number {
+		return "+"
+	}
+	return strconv.Itoa(number)
 }
 
 // Text quotes one line. A long one is cut, and starts near pos if that is far inside it.

@@ -133,7 +133,7 @@ func (s *Selection) String() string {
 		if i > 0 && line > lines[i-1]+1 {
 			b.WriteString("\n(" + quote.Count(line-lines[i-1]-1, "more line") + s.GapRemark + ")")
 		}
-		fmt.Fprintf(&b, "\n%*d|%s%s", width, s.doc.NumberOfLine(line), s.rows[line], s.remarks[line])
+		fmt.Fprintf(&b, "\n%*s|%s%s", width, baseLabel(s.doc, line), s.rows[line], s.remarks[line])
 	}
 	return b.String()[1:]
 }

@@ -42,19 +42,31 @@ func (t *Text) closest(e Edit, readings []*reading) Report {
 			return report
 		}
 	}
-	if e.Placed && align.LineStart(t.text, report.Start) == e.At {
-		return report // the edit has said which it means
+	// An edit that names the line has said which of several it means.
+	if named := e.Placed && align.LineStart(t.text, report.Start) == e.At; !named {
+		report.Rivals = rivals(guesses, report)
 	}
+	onlyContextMayDiffer := report.Close && report.pairs != nil && report.Reindent == (Reindent{})
+	if e.AnyContext && onlyContextMayDiffer && report.Rivals == nil {
+		t.fixContext(&report, readings[0], report.pairs)
+	}
+	return report
+}
+
+// rivals returns the starts of the guesses that are as good as the first, which
+// the report is about, if there are any beside it.
+func rivals(guesses []guess, report Report) (starts []int) {
+	best := guesses[0]
 	for _, g := range guesses[1:] {
 		elsewhere := g.start() < report.Start-len(best.edit.old) || g.start() >= report.End
 		if g.edit == best.edit && elsewhere && best.score-g.score <= asClose {
-			report.Rivals = append(report.Rivals, g.start())
+			starts = append(starts, g.start())
 		}
 	}
-	if report.Rivals != nil {
-		report.Rivals = slices.Sorted(slices.Values(append(report.Rivals, report.Start)))
+	if starts == nil {
+		return nil
 	}
-	return report
+	return slices.Sorted(slices.Values(append(starts, report.Start)))
 }
 
 // guesses returns the places worth rating: where the edit says that it goes, and
@@ -117,5 +129,8 @@ func (t *Text) reportOn(best guess, asSent *reading, e Edit) Report {
 	}
 	report := t.compare(r, pairs)
 	report.Close, report.score = isClose, best.score
+	if r == asSent && landmarks > 0 {
+		report.pairs = pairs
+	}
 	return report
 }

@@ -87,10 +87,13 @@ func (c *comparison) sharedReindent(pairs []pair) Reindent {
 			indents = append(indents, indentPair{indentOf(c.lines[p.sent].text), indentOf(p.has.text)})
 		}
 	}
-	if all := reindents(indents); len(indents) > 1 && len(all) > 0 {
-		return all[0]
+	all := reindents(indents)
+	if len(indents) < 2 || len(all) == 0 {
+		return Reindent{}
 	}
-	return Reindent{}
+	// One step is likelier than two, and easier to follow.
+	oneStep := slices.IndexFunc(all, func(h Reindent) bool { return h.From == "" || !h.shifts() })
+	return all[max(oneStep, 0)]
 }
 
 func (c *comparison) within(p pair) {

@@ -17,7 +17,10 @@ func (t *Text) misremembered(g guess) *layout {
 	asSent := g.edit.causes == 0 && !g.edit.doubtful
 	mostlyEqual := 2*g.equal > len(g.sent) && len(g.sent)-g.equal <= maxRatios
 	ratedWhole := len(g.sent) == len(textLines(g.edit.old, 0))
-	if !asSent || !ratedWhole || !mostlyEqual || !g.resembles() || g.alignsBetterWithGaps() {
+	if !asSent || !ratedWhole || !mostlyEqual {
+		return nil
+	}
+	if !g.resembles() || g.alignsBetterWithGaps() {
 		return nil
 	}
 	first, last := g.facing(0, g.shift), g.facing(len(g.sent)-1, g.shift+len(g.sent)-1)

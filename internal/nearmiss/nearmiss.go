@@ -27,6 +27,8 @@ type Edit struct {
 	After int
 	// No region is considered that overlaps the bytes SkipFrom up to SkipTo.
 	SkipFrom, SkipTo int
+	// AnyContext allows a fix however wrong the context is, if the changed lines are exact.
+	AnyContext bool
 }
 
 func (e Edit) skips(start, end int) bool { return start < e.SkipTo && e.SkipFrom < end }
@@ -79,6 +81,7 @@ type Report struct {
 	// Fix, if set, is the text to put in place of the region.
 	Fix *string
 
+	pairs []pair  // of the old lines as they were sent, if some tie them to the file
 	score float64 // how well the region fits, up to 1
 }
 

@@ -198,9 +198,10 @@ type profile struct {
 
 func newProfile(line string) *profile {
 	const maxProfiled = 400 // bytes; more would fill the set
+	const anyCase = 0x2020  // the bits in which ASCII's capitals differ
 	p := &profile{text: strings.TrimSpace(line)}
 	for i := 1; i < min(len(p.text), maxProfiled); i++ {
-		bit := (uint32(p.text[i-1])<<8 | uint32(p.text[i])) * 0x9E3779B1 >> 22
+		bit := (uint32(p.text[i-1])<<8 | uint32(p.text[i]) | anyCase) * 0x9E3779B1 >> 22
 		p.grams[bit/64] |= 1 << (bit % 64)
 	}
 	for _, word := range p.grams {

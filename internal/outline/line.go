@@ -62,14 +62,19 @@ func OpensString(line string) bool {
 	unpaired := func(mark string) bool { return strings.Count(bare, mark)%2 == 1 }
 	// An apostrophe is unpaired too, but does not end a line.
 	opensWithSingle := unpaired("'") && strings.HasSuffix(strings.TrimSpace(bare), "'")
-	return unpaired("`") || unpaired(`"`) || unpaired("'''") || opensWithSingle || opensHereDocument(bare)
+	return slices.ContainsFunc([]string{"`", `"`, "'''"}, unpaired) || opensWithSingle || opensHereDocument(bare) || opensLongBrackets(bare)
 }
 
 func opensHereDocument(line string) bool {
 	_, after, found := strings.Cut(line, "<<")
 	name := strings.TrimLeft(after, `<-~ '"`)
-	isCapital := func(c byte) bool { return 'A' <= c && c <= 'Z' }
-	return found && len(name) >= 2 && isCapital(name[0]) && isCapital(name[1])
+	startsWithCapital := name != "" && 'A' <= name[0] && name[0] <= 'Z'
+	return found && (startsWithCapital || strings.ContainsAny(after[:len(after)-len(name)], `'"`))
+}
+
+// opensLongBrackets knows Lua's strings.
+func opensLongBrackets(line string) bool {
+	return endsWithAny(strings.TrimSpace(line), "[[", "[=[", "[==[") || strings.Contains(line, "= [[") && !strings.Contains(line, "]]")
 }
 
 // isHeading reports whether a line heads a part of a document or of a settings

@@ -12,8 +12,15 @@ const (
 	python = "class Cart:\n    def total(self):\n        if x:\n            HERE\n        else:\n            THERE\n    def other(self):\n        pass\n"
 	c      = "static int\nrun(int a,\n    int b)\n{\n\tHERE;\n}\n"
 	golang = "func a(\n\tx int,\n) {\n\tdone()\n\tHERE\n}\n\n// b is next.\nfunc b() {\n\tTHERE\n}\n"
-	prose  = "# Title\n\n## Install\n\nHERE\n\n### Detail\n\nmore\n\n## Use\n\nTHERE\n"
+	prose  = "# Title\n\n## Install\n\nHERE\n\n### Detail\n\nmore\n\n## Use\n```\n# comment\n```\nTHERE\n"
 )
+
+func nameOf(file string) string {
+	if file == prose {
+		return "a.md"
+	}
+	return "a"
+}
 
 func TestEnclosing(t *testing.T) {
 	for _, c := range []struct {
@@ -27,9 +34,9 @@ func TestEnclosing(t *testing.T) {
 		{golang, "THERE", []int{9}},
 		{prose, "THERE", []int{11}},
 		{"[dev]\nHERE = 1\n", "HERE", []int{1}},
-		{"HERE\n", "HERE", nil},
+		{"# Copyright\nHERE\n", "HERE", nil},
 	} {
-		if got := Enclosing(text.New(c.file, text.Codec{}), strings.Index(c.file, c.word)); !slices.Equal(got, c.want) {
+		if got := Enclosing(nameOf(c.file), text.New(c.file, text.Codec{}), strings.Index(c.file, c.word)); !slices.Equal(got, c.want) {
 			t.Errorf("%s in %q: lines %v, want %v", c.word, c.file, got, c.want)
 		}
 	}
@@ -59,7 +66,7 @@ func TestBlockReaches(t *testing.T) {
 
 func TestOf(t *testing.T) {
 	for file, want := range map[string][]int{python: {1, 2, 7}, golang: {1, 9}, prose: {1, 3, 7, 11}} {
-		if got := Of(text.New(file, text.Codec{})); !slices.Equal(got, want) {
+		if got := Of(nameOf(file), text.New(file, text.Codec{})); !slices.Equal(got, want) {
 			t.Errorf("%q: lines %v, want %v", file, got, want)
 		}
 	}

@@ -149,7 +149,8 @@ func eachLinear[T string | []byte](f *Finder, text T, from int, found func(int) 
 		if i == len(text) {
 			break
 		}
-		if n = extend(pattern, borders, n, text[i]); int(n) == len(pattern) {
+		n = extend(pattern, borders, n, text[i])
+		if int(n) == len(pattern) {
 			if !found(i + 1 - len(pattern)) {
 				return false
 			}

@@ -41,7 +41,7 @@ func (r *report) replacementChoice(cause place.Ambiguous) string {
 	s := fmt.Sprintf("Add the surrounding text of the one that you mean to both %s and %s.", r.edit.oldText(), r.edit.newText())
 	aLineCanPick := lines[0] != lines[1] || lines[len(lines)-2] != lines[len(lines)-1]
 	switch {
-	case cause.Count > 1 || !aLineCanPick:
+	case cause.Count > 1 || !aLineCanPick || slices.Contains(lines, cause.Line):
 	case r.edit.Amend != "":
 		s = r.pickByAmend()
 	case terms.Line != "":

@@ -23,10 +23,19 @@ func (r *report) correction(c *place.Closest, size int) string {
 		intro = "if that is the place you meant, "
 	}
 	if offer := r.offerFix(size - leastForRegion); offer != "" {
+		if r.edit.Amend != "" {
+			offer += " It makes your change, and leaves the other lines as the file has them."
+		}
 		return intro + offer
 	}
-	if c.Reindent != (nearmiss.Reindent{}) {
+	if c.Reindent != (nearmiss.Reindent{}) && c.Total == 0 {
 		return intro + "make that change to the old lines, and see that the new lines are indented to suit."
+	}
+	if c.Reindent != (nearmiss.Reindent{}) {
+		return intro + copyLines + " See that the new lines are indented to suit."
+	}
+	if r.edit.Amend != "" {
+		return intro + copyLines + " Unchanged lines that are not needed to find the place can be left out of both texts."
 	}
 	return intro + copyLines
 }
@@ -52,7 +61,7 @@ func (r *report) closest(s string, c *place.Closest, advice string) string {
 	if facts := r.aboutDifferences(c); facts != "" {
 		tail = "\n" + facts + tail
 	}
-	const forTitle = 170
+	const forTitle = 220
 	shown := r.selection(r.focuses(c), MaxMessage-reserved-forTitle-len(s)-len(tail))
 	omitsRuns := slices.ContainsFunc(c.Differences, func(d nearmiss.Difference) bool { return d.Kind == nearmiss.Omitted && d.Count > 1 })
 	if shown.Shown >= c.Total && !omitsRuns && r.rules(c) == "" {
@@ -60,6 +69,9 @@ func (r *report) closest(s string, c *place.Closest, advice string) string {
 	}
 	if strings.Contains(shown.String(), "<U+") {
 		tail = "\nEach <U+…> stands for that one character." + tail
+	}
+	if strings.Contains(shown.String(), "<0x") {
+		tail = "\nThe file is not UTF-8. Each <0x…> is a byte that you cannot send, so match only the text before it or after it." + tail
 	}
 	return s + " " + r.title(c, shown.Shown) + "\n" + shown.String() + tail
 }
@@ -155,7 +167,7 @@ func (r *report) aboutDifferences(c *place.Closest) string {
 		facts = append(facts, "The cause: "+describe(c.Causes&^said)+".")
 	}
 	if len(c.Rivals) > 0 {
-		facts = append(facts, "The text at "+lineList(c.Rivals)+" is about as close"+r.within(c.Rivals)+", so add enough context to tell them apart.")
+		facts = append(facts, "The text at "+lineList(c.Rivals)+" is about as close"+r.within(c.Rivals)+". To pick one, add enough context to tell them apart.")
 	}
 	return strings.Join(facts, " ")
 }
@@ -170,6 +182,9 @@ func (r *report) within(lines []int) string {
 			return ""
 		}
 		names = append(names, name)
+	}
+	if len(slices.Compact(slices.Clone(names))) == 1 {
+		return ""
 	}
 	return " (" + strings.Join(names, "; ") + ")"
 }

@@ -33,7 +33,12 @@ func contrast(sent, has string) string {
 func contrastBelow(sent, has string) string {
 	const width = 150
 	if max(len(sent), len(has)) > width {
-		return "^ differs:\n" + contrast(sent, has)
+		s := "^ differs:\n" + contrast(sent, has)
+		if head, tail := align.Common(sent, has); len(has)-head-tail > width/2 {
+			end := len(has) - tail + min(tail, width/3)
+			s += "\n  The last difference in the line is further on, where the file has `…" + quote.Visible(strings.ToValidUTF8(has[max(end-width, head):end], "")) + "`"
+		}
+		return s
 	}
 	// The eye does not count white space, so that is said in words.
 	var facts []string

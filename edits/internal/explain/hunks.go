@@ -76,6 +76,10 @@ func (r *report) misplaced(lead string, cause place.Misplaced) string {
 func (r *report) outOfOrder(lead string, cause place.OutOfOrder) string {
 	s := lead + fmt.Sprintf("its old lines are %s, which is out of order with hunk %d. In order with that hunk, the file has nearly the same lines.", r.at(cause.Exact), cause.Other)
 	exact := fmt.Sprintf("If you meant line %d, send the hunks in the order of the file.", r.doc.Number(cause.Exact.Start))
+	if cause.Other == 0 {
+		s = lead + fmt.Sprintf("its old lines are %s, but at the line that it names the file has nearly the same lines.", r.at(cause.Exact))
+		exact = fmt.Sprintf("If you meant line %d, name that line.", r.doc.Number(cause.Exact.Start))
+	}
 	if r.edit.Amend != "" {
 		exact = fmt.Sprintf(`If you meant line %d, use %s with the action "accept" and that line.`, r.doc.Number(cause.Exact.Start), r.edit.Amend)
 	}
@@ -103,9 +107,15 @@ func (r *report) staleNumber(cause place.StaleNumber) string {
 }
 
 func (r *report) headingDisagrees(cause place.HeadingDisagrees) string {
-	s := fmt.Sprintf("its line number and its heading disagree. By its number it goes %s, but its heading, %s, is at line %d",
-		r.at(cause.Numbered), code(cause.Heading, 100), r.doc.Number(cause.HeadingAt.Start))
-	focuses := []listing.Focus{{Line: r.doc.Line(cause.Numbered.Start), Above: 2, Below: 2}, {Line: r.doc.Line(cause.HeadingAt.Start), Below: 5}}
+	heading := fmt.Sprintf("its heading, %s, is at line %d", code(cause.Heading, 100), r.doc.Number(cause.HeadingAt.Start))
+	s := "its line number and its heading disagree. By its number it goes " + r.at(cause.Place) + ", but " + heading
+	focuses := []listing.Focus{{Line: r.doc.Line(cause.Place.Start), Above: 2, Below: 2}, {Line: r.doc.Line(cause.HeadingAt.Start), Below: 5}}
+	if cause.Named != nil {
+		first, last := r.linesOf(*cause.Named)
+		focuses = append(focuses, listing.Focus{Line: first, Above: 1, Below: last - first + 1})
+		return "its old lines are only " + r.at(cause.Place) + ", but " + heading + ", and its number points below that too:\n" + r.selection(focuses, 1000).String() +
+			"\nIf you meant the place that it points to, copy the lines that are there. If not, correct the number and the heading."
+	}
 	if len(cause.Under) > 0 {
 		s += ", and below that it fits at " + lineList(place.Numbers(r.doc, cause.Under))
 		focuses = append(focuses, listing.Focus{Line: r.doc.Line(cause.Under[0].Start), Above: 2, Below: 2})

@@ -105,7 +105,7 @@ func (r *report) at(m text.Range) string {
 func (r *report) enclosing(pos int) string {
 	const width = 70
 	var names []string
-	for _, line := range outline.Enclosing(r.doc, pos) {
+	for _, line := range outline.Enclosing(r.edit.Path, r.doc, pos) {
 		names = append(names, code(strings.TrimSpace(r.doc.LineText(line, 4*width)), width))
 	}
 	if len(names) == 0 {

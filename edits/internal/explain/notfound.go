@@ -26,12 +26,19 @@ func (r *report) notFound(lead string, cause place.NotFound) string {
 		s += fmt.Sprintf(" But the result is there, at line %d, so this change seems to have been made already.", r.doc.Number(cause.Result.Start))
 	}
 	s += r.hint(cause.Hint) + r.neighbours()
-	if cause.Closest == nil || !cause.Closest.Close {
+	isClose := cause.Closest != nil && cause.Closest.Close
+	if cause.Applied && !isClose {
+		first, last := r.linesOf(*cause.Result)
+		return s + "\n" + r.lines(first-2, last+2, 1100) + "\nIf it has been made, leave it out. Otherwise read the file before you edit it."
+	}
+	if !isClose {
 		return r.nothingClose(s, cause)
 	}
-	advice := r.correction(cause.Closest, MaxMessage-reserved-len(s))
+	advice := r.correction(cause.Closest, MaxMessage-reserved-len(s)-100)
 	if cause.Applied {
 		advice = "If it has been made, leave it out. Otherwise, " + advice
+	} else if cause.Result != nil {
+		advice = fmt.Sprintf("The new text is at line %d already; if that is this very change, leave it out. Otherwise, %s", r.doc.Number(cause.Result.Start), advice)
 	} else if cause.ContextOnly {
 		advice += " This " + r.edit.noun() + " changes nothing, so it can also be left out."
 	}
@@ -70,9 +77,7 @@ func (r *report) neighbours() string {
 func (r *report) nothingClose(s string, cause place.NotFound) string {
 	s += " Nothing in it is close." + r.absentWords(cause)
 	advice := "If the code that you mean is shown, send an edit of it as it stands. If not, it may be in another file or under another name: look for it first."
-	if cause.Applied {
-		advice = "If it has been made, leave it out. Otherwise read the file before you edit it."
-	} else if cause.ContextOnly {
+	if cause.ContextOnly {
 		advice = "This " + r.edit.noun() + " changes nothing, so leave it out, or give it lines that the file has."
 	}
 	room := MaxMessage - reserved - len(s) - len(advice) - 100
@@ -101,9 +106,9 @@ func (r *report) absentWords(cause place.NotFound) string {
 		s = " Nowhere does it have " + strings.Join(absent, " or ") + "."
 	}
 	switch {
-	case cause.Applied || cause.ContextOnly:
+	case cause.ContextOnly:
 	case cause.Result != nil:
-		s += fmt.Sprintf(" The new text is at line %d, but lines that were to go are still beside it.", r.doc.Number(cause.Result.Start))
+		s += fmt.Sprintf(" The new text is at line %d, but lines that were to go are still there.", r.doc.Number(cause.Result.Start))
 	case cause.ResultIsAbsent:
 		s += " The new text is not there either."
 	}
@@ -142,7 +147,25 @@ func (r *report) leads(cause place.NotFound) (title string, focuses []listing.Fo
 	if len(words) > 0 {
 		reasons = append(reasons, "each use of "+strings.Join(words, " and "))
 	}
+	if len(r.Neighbours) > 0 && len(focuses) == 0 {
+		reasons = append(reasons, "the text next to the "+r.edit.hunkNoun()+"s that fit")
+		focuses = append(focuses, r.betweenNeighbours())
+	}
 	return "Here it has " + strings.Join(reasons, "; ") + ":", focuses
+}
+
+// betweenNeighbours returns the stretch where the hunk belongs if the hunks are in order.
+func (r *report) betweenNeighbours() listing.Focus {
+	const most = 40
+	first, last := r.Neighbours[0], r.Neighbours[len(r.Neighbours)-1]
+	line := max(r.doc.PresentLine(first.Line), 1)
+	switch {
+	case first.Hunk > r.Hunk:
+		return listing.Focus{Line: line, Above: most}
+	case last.Line > first.Line:
+		return listing.Focus{Line: line, Below: min(last.Line-first.Line, 2*most)}
+	}
+	return listing.Focus{Line: line, Below: most}
 }
 
 // outline lists the lines that head the file's parts, in about size bytes. If
@@ -152,7 +175,7 @@ func (r *report) outline(size int) string {
 	if size < least {
 		return ""
 	}
-	lines := outline.Of(r.doc)
+	lines := outline.Of(r.edit.Path, r.doc)
 	if len(lines) == 0 {
 		return "\nIt begins:\n" + r.lines(1, r.doc.LineCount(), min(size, 600))
 	}

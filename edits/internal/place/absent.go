@@ -33,7 +33,9 @@ func (m *Matcher) notFound(d *text.Document, a absent) (Miss, *correction) {
 	if v == nil || d.Empty() {
 		return Miss{Cause: cause, Brief: true}, nil
 	}
-	report := v.Explain(v.edit(a))
+	e := v.edit(a)
+	e.AnyContext = m.CanAmend
+	report := v.Explain(e)
 	cause.Closest, cause.Floor, cause.Lines = v.closest(report), cmp.Or(a.floor, a.line), align.CountLines(a.old.Text)
 	cause.Result, cause.ResultIsAbsent = v.result(a)
 	cause.Applied = cause.Result != nil && !a.leavesLinesToRemove(d, cause)
@@ -71,7 +73,7 @@ func (a absent) mayBeFixed(cause NotFound) bool {
 	if a.allows != nil && !a.allows(region) {
 		return false
 	}
-	if !cause.Applied {
+	if cause.Result == nil {
 		return true
 	}
 	// The region may differ from the old text just because the edit was made there.
@@ -94,11 +96,15 @@ func (v *view) result(a absent) (at *text.Range, nowhere bool) {
 }
 
 // leavesLinesToRemove reports whether a line that the edit removes is still beside
-// its new text. The edit has then not been made, whatever that text suggests.
+// its new text, or nearly so elsewhere. The new text then does not show that the
+// edit has been made.
 func (a absent) leavesLinesToRemove(d *text.Document, cause NotFound) bool {
 	const most = 64 // lines that are looked for
 	reach := 2 * len(a.old.Text)
 	from, to := d.LineAround(cause.Result.Start).Start, d.LineAround(cause.Result.End-1).End
+	if c := cause.Closest; c != nil && c.Close && (c.Region.Start < from || c.Region.End > to) {
+		return true
+	}
 	beside := make(map[string]bool)
 	for line := range strings.Lines(d.Shown(max(from-reach, 0), from) + d.Shown(to, min(to+reach, d.Len()))) {
 		beside[strings.TrimSpace(line)] = true

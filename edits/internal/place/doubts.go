@@ -18,8 +18,8 @@ func (p *hunkPlacer) checkOrder(hunks []*hunk) {
 	for i := 1; i < len(hunks); i++ {
 		upper, lower := hunks[i-1], hunks[i]
 		if lower.at.End <= upper.at.Start && !upper.missed && !lower.missed {
-			if !p.refuseIfLoose(lower, upper, p.doc.From(upper.at.Start)) {
-				p.refuseIfLoose(upper, lower, text.Range{Start: floor, End: lower.at.End})
+			if !p.refuseIfLoose(lower, upper.number, p.doc.From(upper.at.Start)) {
+				p.refuseIfLoose(upper, lower.number, text.Range{Start: floor, End: lower.at.End})
 			}
 		}
 		floor = upper.at.End
@@ -27,15 +27,16 @@ func (p *hunkPlacer) checkOrder(hunks []*hunk) {
 }
 
 // refuseIfLoose refuses h if it fits loosely within a range, where it would be in
-// order with other.
-func (p *hunkPlacer) refuseIfLoose(h, other *hunk, within text.Range) bool {
+// order with the other hunk, or for zero, at its own number.
+func (p *hunkPlacer) refuseIfLoose(h *hunk, other int, within text.Range) bool {
 	if h.pinned != nil || h.onlyAdds() || within.Start >= within.End {
 		return false
 	}
 	a := p.absent(h)
 	a.floor, a.skip = p.doc.Line(within.Start), h.at
+	a.line = a.floor
 	miss := Miss{Candidates: []int{p.doc.Number(h.at.Start)}}
-	cause := OutOfOrder{Exact: h.at, Other: other.number}
+	cause := OutOfOrder{Exact: h.at, Other: other}
 	if v := p.matcher.Budget.view(p.doc, a.misses); v != nil {
 		report := v.Loose(v.edit(a))
 		cause.Loose = v.closest(report)
@@ -89,10 +90,10 @@ func (p *hunkPlacer) noteAnchor(h *hunk) {
 	if !ok {
 		return
 	}
-	d, block := p.doc, p.block(anchor)
+	d, block := p.doc, p.anchored.of(p.doc, anchor, outline.BlockOf)
 	if h.at.Start > anchor.End && !block.Reaches(h.firstChange(d)) {
 		note := Note{Kind: BeyondAnchor, Hunk: h.number, Line: d.Number(h.at.Start)}
-		if enclosing := outline.Enclosing(d, h.firstChange(d)); len(enclosing) > 0 {
+		if enclosing := outline.Enclosing(p.check.Path, d, h.firstChange(d)); len(enclosing) > 0 {
 			note.Within = d.LineText(enclosing[len(enclosing)-1], 200)
 		}
 		p.out.note(note)

@@ -183,7 +183,7 @@ func (p *hunkPlacer) inOrder(hunks []*hunk) bool {
 			}
 		}
 		ceiling = latest.Start
-		p.noteMoved(h)
+		p.checkMoved(h)
 	}
 	return true
 }
@@ -205,7 +205,7 @@ func (p *hunkPlacer) outOfOrder(hunks []*hunk) {
 		if len(found) == 1 {
 			p.checkBlanksAfter(h, p.doc.From(0))
 		}
-		p.noteMoved(h)
+		p.checkMoved(h)
 	}
 }
 
@@ -225,15 +225,6 @@ func (p *hunkPlacer) choose(h *hunk, found []text.Range) {
 		p.out.note(Note{Kind: TookFirst, Hunk: h.number, Line: p.doc.Number(h.at.Start)})
 	default:
 		p.miss(h, Miss{Cause: Ambiguous{Matches: found, StaleNumber: h.numberIsStale}, Candidates: Numbers(p.doc, found), Brief: !p.detailed()})
-	}
-}
-
-func (p *hunkPlacer) noteMoved(h *hunk) {
-	if h.Start <= 0 || h.pinned != nil && !h.byHeading {
-		return
-	}
-	if line := p.doc.Line(h.at.Start); line != h.Start {
-		p.out.note(Note{Kind: Moved, Hunk: h.number, Named: h.Start, Line: line})
 	}
 }
 

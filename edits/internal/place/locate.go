@@ -5,7 +5,6 @@ import (
 	"sort"
 	"strings"
 
-	"github.com/patchkit/patchkit/internal/outline"
 	"github.com/patchkit/patchkit/internal/text"
 )
 
@@ -14,7 +13,8 @@ import (
 type locator struct {
 	doc     *text.Document
 	anchors map[string][]text.Range // the lines that each anchor names
-	blocks  map[int]*outline.Block  // of anchors and headings, by where their lines start
+	// The blocks of anchors and of headings.
+	anchored, headed blocks
 }
 
 // A stage is one step on the way to a hunk: an anchor, a hunk of context, or the

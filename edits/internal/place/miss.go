@@ -1,7 +1,7 @@
 package place
 
 import (
-	"github.com/patchkit/patchkit/edits/internal/debris"
+	"github.com/patchkit/patchkit/edits/internal/newtext"
 	"github.com/patchkit/patchkit/internal/nearmiss"
 	"github.com/patchkit/patchkit/internal/text"
 )
@@ -110,7 +110,7 @@ type Ambiguous struct {
 
 // Slip is an edit that matches, but whose new text would damage the file.
 type Slip struct {
-	debris.Slip
+	newtext.Slip
 	// At is the match, or nil if the file is written whole.
 	At *text.Range
 	// OneOfSeveral says that the edit has other matches too.
@@ -127,16 +127,18 @@ type AppliedAtNumber struct {
 // StaleNumber is an insertion that only its number places, in another version of the file.
 type StaleNumber struct{ Start int }
 
-// HeadingDisagrees is a hunk that fits at its number, which is not under its heading.
+// HeadingDisagrees is a hunk that fits at a Place which is not under its heading.
 type HeadingDisagrees struct {
-	Heading             string
-	HeadingAt, Numbered text.Range
+	Heading          string
+	HeadingAt, Place text.Range
 	// Under are its matches under the heading.
 	Under []text.Range
+	// Named, unless it is nil and Place is at its number, is the text at its number.
+	Named *text.Range
 }
 
 // OutOfOrder is a hunk that matches exactly on the wrong side of the Other hunk,
-// and loosely on the right side.
+// and loosely on the right side. If Other is zero, the loose match is at its number.
 type OutOfOrder struct {
 	Exact text.Range
 	Other int

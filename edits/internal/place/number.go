@@ -46,12 +46,24 @@ func (p *hunkPlacer) appliedAtNumber(h *hunk, oldIsThere bool) (text.Range, bool
 	result := text.Pattern{Text: h.new, Literal: h.old.Literal}
 	for _, line := range []int{h.Start, h.Start + h.linesAddedBefore} {
 		if pos, ok := p.doc.TextStart(line); ok && (line == h.Start || !oldIsThere) {
-			if at, ok := p.doc.MatchAt(result, pos); ok {
+			if at, ok := p.doc.MatchAt(result, pos); ok && showsApplied(p.doc, &h.reading, at) {
 				return at, true
 			}
 		}
 	}
 	return text.Range{}, false
+}
+
+// showsApplied reports whether new text at a range shows that the edit was made.
+// If it is only a part of the old text, it would be there before too, so it shows
+// that only when the old text is somewhere else entirely.
+func showsApplied(d *text.Document, r *reading, at text.Range) bool {
+	if !strings.Contains(r.old.Text, r.new) {
+		return true
+	}
+	reach := 2 * len(r.old.Text)
+	near, isNear := d.First(r.old, text.Range{Start: max(at.Start-reach, 0), End: at.End + reach})
+	return (!isNear || !near.Overlaps(at)) && d.Contains(r.old)
 }
 
 // addsText reports whether the hunk adds more than blank lines and brackets below its old lines.
@@ -66,11 +78,9 @@ func (p *hunkPlacer) contestNumber(h *hunk, at text.Range) bool {
 	if p.doc.Empty() || h.atEnd() {
 		return false
 	}
-	if !h.onlyAdds() && len(p.doc.FindUpTo(nil, h.old, p.doc.From(0), 2)) < 2 {
-		return false
-	}
+	onlyNumberPlaces := h.onlyAdds() || len(p.doc.FindUpTo(nil, h.old, p.doc.From(0), 2)) > 1
 	if p.base.given() {
-		h.numberIsStale = !p.base.matches()
+		h.numberIsStale = onlyNumberPlaces && !p.base.matches()
 		if h.numberIsStale && h.onlyAdds() {
 			p.miss(h, Miss{Cause: StaleNumber{Start: h.Start}})
 		}
@@ -80,28 +90,77 @@ func (p *hunkPlacer) contestNumber(h *hunk, at text.Range) bool {
 	if len(headings) == 0 || p.isUnder(headings, at) {
 		return false
 	}
-	others := p.underHeading(h)
 	// Git names the last function above a hunk even if that has ended, so a heading
 	// above contradicts the number only if the hunk fits there too.
-	if len(others) == 0 && (!h.onlyAdds() || headings[0].Start < at.Start) {
+	others := p.underHeading(h)
+	if len(others) == 0 && headings[0].Start < at.Start {
 		return false
 	}
-	cause := HeadingDisagrees{Heading: h.Heading, HeadingAt: headings[0], Numbered: at, Under: others}
-	candidates := Numbers(p.doc, append([]text.Range{at}, others...))
-	slices.Sort(candidates)
-	p.miss(h, Miss{Cause: cause, Candidates: candidates})
+	p.missHeading(h, HeadingDisagrees{HeadingAt: headings[0], Place: at, Under: others})
 	return true
 }
 
-// pinByHeading settles a hunk whose number misses, if just one of its matches is
-// under its heading.
-func (p *hunkPlacer) pinByHeading(h *hunk) {
-	if h.Heading == "" || h.hasLandmarks() || len(p.doc.FindUpTo(nil, h.old, p.doc.From(0), 2)) < 2 {
+func (p *hunkPlacer) missHeading(h *hunk, cause HeadingDisagrees) {
+	cause.Heading = h.Heading
+	candidates := Numbers(p.doc, append([]text.Range{cause.Place}, cause.Under...))
+	slices.Sort(candidates)
+	p.miss(h, Miss{Cause: cause, Candidates: candidates})
+}
+
+// checkMoved refuses a hunk that matches away from its number, if the file bears
+// out the number: nearly the same lines are there, or its heading is. Otherwise
+// it notes the move.
+func (p *hunkPlacer) checkMoved(h *hunk) {
+	d := p.doc
+	if h.Start <= 0 || h.missed || h.pinned != nil && !h.byHeading {
 		return
 	}
-	if under := p.underHeading(h); len(under) == 1 {
-		h.pinned, h.byHeading = under, true
+	line := d.Line(h.at.Start)
+	if line == h.Start {
+		return
 	}
+	start, exists := d.TextStart(h.Start)
+	end, _ := d.LineStart(h.Start + align.CountLines(h.old.Text))
+	named := text.Range{Start: start, End: end}
+	if exists && !h.numberIsStale && !h.onlyAdds() && !named.Overlaps(h.at) {
+		if equalOnceTrimmed(d.Slice(start, max(start, end)), h.old.Text) && p.refuseIfLoose(h, 0, named) {
+			return
+		}
+		if headings := p.anchorLines(h.Heading); p.isUnder(headings, named) && !p.isUnder(headings, h.at) {
+			p.missHeading(h, HeadingDisagrees{HeadingAt: headings[0], Place: h.at, Named: &named})
+			return
+		}
+	}
+	p.out.note(Note{Kind: Moved, Hunk: h.number, Named: h.Start, Line: line})
+}
+
+func equalOnceTrimmed(a, b string) bool {
+	x, _ := trimmedLines(a)
+	y, _ := trimmedLines(b)
+	return slices.Equal(x, y)
+}
+
+// pinByHeading settles a hunk whose number misses, if just one of its matches is
+// under its heading, and that one is also the nearest to the number.
+func (p *hunkPlacer) pinByHeading(h *hunk) {
+	if h.Heading == "" || h.hasLandmarks() {
+		return
+	}
+	matches := p.doc.FindUpTo(nil, h.old, p.doc.From(0), MaxCandidates)
+	if len(matches) < 2 || len(matches) == MaxCandidates {
+		return
+	}
+	under := p.underHeading(h)
+	if len(under) != 1 {
+		return
+	}
+	distance := func(m text.Range) int { return max(p.doc.Line(m.Start)-h.Start, h.Start-p.doc.Line(m.Start)) }
+	for _, m := range matches {
+		if m != under[0] && distance(m) <= distance(under[0]) {
+			return
+		}
+	}
+	h.pinned, h.byHeading = under, true
 }
 
 // underHeading returns the first few matches of a hunk that are under its heading.
@@ -126,7 +185,7 @@ func (l *locator) underHeading(h *hunk) (matches []text.Range) {
 // of one, or starts just where that ends.
 func (l *locator) isUnder(lines []text.Range, m text.Range) bool {
 	line, ok := lastStartingBefore(lines, max(m.End, m.Start+1))
-	return ok && (line.End >= m.Start || l.block(line).Reaches(m.Start-1))
+	return ok && (line.End >= m.Start || l.headed.of(l.doc, line, outline.HeadedBy).Reaches(m.Start-1))
 }
 
 func lastStartingBefore(lines []text.Range, pos int) (text.Range, bool) {
@@ -137,14 +196,17 @@ func lastStartingBefore(lines []text.Range, pos int) (text.Range, bool) {
 	return lines[i-1], true
 }
 
-func (l *locator) block(line text.Range) *outline.Block {
-	if l.blocks == nil {
-		l.blocks = make(map[int]*outline.Block)
+// blocks keeps what has been read of each block, by where its first line starts.
+type blocks map[int]*outline.Block
+
+func (b *blocks) of(d *text.Document, line text.Range, read func(*text.Document, text.Range) *outline.Block) *outline.Block {
+	if *b == nil {
+		*b = make(blocks)
 	}
-	if l.blocks[line.Start] == nil {
-		l.blocks[line.Start] = outline.BlockOf(l.doc, line)
+	if (*b)[line.Start] == nil {
+		(*b)[line.Start] = read(d, line)
 	}
-	return l.blocks[line.Start]
+	return (*b)[line.Start]
 }
 
 // lineGrowth returns how many more lines the hunk leaves than it finds.

@@ -12,6 +12,9 @@ import (
 // Options are those of edits.Options that bear on placing.
 type Options struct {
 	AcceptFixes, FirstMatch bool
+	// CanAmend says that the model can take a fix by its number, without copying
+	// it. One is then offered for any edit of which only the context is wrong.
+	CanAmend bool
 	// MaxGrowth limits the bytes that edits of many places add. Negative is no limit.
 	MaxGrowth int64
 }

@@ -33,6 +33,11 @@ func interpret(d *text.Document, sent reading) reading {
 	if sent.old.Literal && onlyCRLF(sent.old.Text) && onlyCRLF(sent.new) {
 		readings = append(readings, sent.mapped(text.ToLF, false))
 	}
+	// A CR inside a line is shown to the model, and says nothing of line endings.
+	crIsText := strings.Contains(sent.old.Text, "\r") && !strings.Contains(sent.old.Text+sent.new, "\r\n")
+	if crIsText && d.Endings() == text.Mixed {
+		readings = append(readings, sent.mapped(text.ToLF, false))
+	}
 	if sent.old.Literal && d.Codec.CROnly {
 		readings[0] = sent.mapped(text.SwapEndings, true)
 	}
@@ -89,7 +94,7 @@ type crCounter struct {
 
 func (c *crCounter) position(offset int) int {
 	for ; c.raw != "" && c.offset < offset; c.offset++ {
-		if c.raw[c.offset+c.crs] == '\r' {
+		if strings.HasPrefix(c.raw[c.offset+c.crs:], "\r\n") {
 			c.crs++
 		}
 	}

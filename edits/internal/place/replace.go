@@ -2,6 +2,7 @@ package place
 
 import (
 	"github.com/patchkit/patchkit/internal/align"
+	"github.com/patchkit/patchkit/internal/outline"
 	"github.com/patchkit/patchkit/internal/text"
 )
 
@@ -45,6 +46,9 @@ func (m *Matcher) replaceOne(d *text.Document, e Replace, r reading) (out Outcom
 		case len(matches) > 1:
 			out.note(Note{Kind: TookFirst, Line: d.Number(matches[0].Start)})
 		case e.Line > 0:
+			if result, applied := appliedAtLine(d, &r, e.Line, matches[0]); applied {
+				return missed(Miss{Cause: AppliedAtNumber{At: result}, Line: d.Number(result.Start)})
+			}
 			out.note(Note{Kind: Moved, Named: e.Line, Line: d.Number(matches[0].Start)})
 		}
 	}
@@ -56,6 +60,21 @@ func (m *Matcher) replaceOne(d *text.Document, e Replace, r reading) (out Outcom
 	m.splices = r.appendSplices(m.splices[:0], d, matches[0])
 	out.Action = text.Action{Splices: m.splices, Literal: r.old.Literal}
 	return out
+}
+
+// appliedAtLine returns where the new text is, if that is at the line which the
+// edit names, while its one match is elsewhere.
+func appliedAtLine(d *text.Document, r *reading, line int, match text.Range) (text.Range, bool) {
+	if outline.IsFiller(r.new) {
+		return text.Range{}, false
+	}
+	result := r.old
+	result.Text = r.new
+	found := findAtLine(d, result, line)
+	if len(found) == 0 || found[0].Overlaps(match) {
+		return text.Range{}, false
+	}
+	return found[0], true
 }
 
 // findAtLine returns the occurrences that start in a line of the base. Those in

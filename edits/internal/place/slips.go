@@ -3,7 +3,7 @@ package place
 import (
 	"strings"
 
-	"github.com/patchkit/patchkit/edits/internal/debris"
+	"github.com/patchkit/patchkit/edits/internal/newtext"
 	"github.com/patchkit/patchkit/internal/text"
 )
 
@@ -14,8 +14,8 @@ type Check struct {
 	Path string
 }
 
-func (c Check) edit(d *text.Document, r *reading, at text.Range) debris.Edit {
-	return debris.Edit{Path: c.Path, Old: text.Plain(r.old.Text), New: text.Plain(r.new), Doc: d, At: at, WholeLines: r.old.WholeLines}
+func (c Check) edit(d *text.Document, r *reading, at text.Range) newtext.Edit {
+	return newtext.Edit{Path: c.Path, Old: text.Plain(r.old.Text), New: text.Plain(r.new), Doc: d, At: at, WholeLines: r.old.WholeLines}
 }
 
 // slip returns the miss of an edit that matches at a range, if its new text has a slip.
@@ -24,7 +24,7 @@ func (c Check) slip(d *text.Document, r *reading, at text.Range) (Miss, bool) {
 		return Miss{}, false
 	}
 	e := c.edit(d, r, at)
-	slip := debris.Find(e)
+	slip := newtext.Find(e)
 	if slip == nil {
 		return Miss{}, false
 	}
@@ -42,7 +42,7 @@ func (c Check) slip(d *text.Document, r *reading, at text.Range) (Miss, bool) {
 func (c Check) slipAmong(d *text.Document, r *reading, matches []text.Range) (Miss, bool) {
 	miss, slipped := c.slip(d, r, matches[0])
 	for i := 1; c.On && !r.old.WholeLines && !slipped && i < len(matches); i++ {
-		if slip := debris.AtMatch(c.edit(d, r, matches[i])); slip != nil {
+		if slip := newtext.AtMatch(c.edit(d, r, matches[i])); slip != nil {
 			miss, slipped = slipAt(d, slip, matches[i]), true
 		}
 	}
@@ -53,14 +53,14 @@ func (c Check) slipAmong(d *text.Document, r *reading, matches []text.Range) (Mi
 	return miss, slipped
 }
 
-func slipAt(d *text.Document, slip *debris.Slip, at text.Range) Miss {
+func slipAt(d *text.Document, slip *newtext.Slip, at text.Range) Miss {
 	return Miss{Cause: Slip{Slip: *slip, At: &at}, Line: d.Number(at.Start)}
 }
 
 // Content returns the miss of a file's whole new content, if that has a slip.
 // The file had the text d before. The fix has no old text.
 func (c Check) Content(d *text.Document, content string) (Miss, bool) {
-	slip := debris.Find(debris.Edit{Path: c.Path, New: content, Doc: d})
+	slip := newtext.Find(newtext.Edit{Path: c.Path, New: content, Doc: d})
 	if slip == nil {
 		return Miss{}, false
 	}

@@ -1,4 +1,4 @@
-package debris
+package newtext
 
 import (
 	"strings"
@@ -47,11 +47,18 @@ func (e Edit) joinsLines() *Slip {
 	return nil
 }
 
-// onlyJoins reports whether the edit does nothing but put a separator, or nothing,
-// in the place of a newline. Joining lines is then all that it can be for.
+// onlyJoins reports whether the edit does nothing but put a space, or a separator
+// and a space, in the place of a newline. Joining lines is then all that it can be for.
 func (e Edit) onlyJoins() bool {
 	const separators = " \t\n,;\\"
-	return strings.Trim(e.Old, separators) == strings.Trim(e.New, separators)
+	kept := strings.Trim(e.Old, separators)
+	if kept != strings.Trim(e.New, separators) {
+		return false
+	}
+	if strings.HasSuffix(e.Old, "\n") {
+		return kept == "" || strings.HasSuffix(e.New, " ")
+	}
+	return kept == "" || strings.ContainsAny(e.New[:1], ",;") || outline.Indent(e.New) == " "
 }
 
 // repeated finds an edit that adds text to a line, where the line has just that
@@ -87,8 +94,9 @@ func (e Edit) shallow() *Slip {
 		return nil
 	}
 	second, afterBlank := firstText(rest)
-	// A blank line and then no indentation is how a new function starts.
-	if outline.Closes(second) || afterBlank && sent == "" {
+	// A new function starts with a blank line and no indentation, and a preprocessor's line has none.
+	isDirective := strings.HasPrefix(second, "#") && !strings.HasPrefix(second, "# ")
+	if outline.Closes(second) || isDirective || afterBlank && sent == "" {
 		return nil
 	}
 	depth, realDepth := len(outline.Indent(second)), len(missing+sent)
@@ -97,7 +105,9 @@ func (e Edit) shallow() *Slip {
 		return nil
 	}
 	slip := &Slip{Kind: Shallow, Sample: second}
-	if !anyLine(rest, outline.OpensString) {
+	// With no indentation sent, a block that follows may be meant to stand at the left edge.
+	mayBeOutermost := sent == "" && depth == 0 && outline.Opens(second)
+	if !mayBeOutermost && !anyLine(rest, outline.OpensString) {
 		slip.Fix = new(first + "\n" + indented(rest, missing))
 	}
 	return slip

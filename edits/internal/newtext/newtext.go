@@ -1,7 +1,7 @@
-// Package debris finds the slips in an edit's new text that would damage a file
+// Package newtext finds the slips in an edit's new text that would damage a file
 // even though the edit matches. Each test looks for something that right edits
 // almost never have, and passes it if the file already has the like.
-package debris
+package newtext
 
 import (
 	"path"

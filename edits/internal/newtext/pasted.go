@@ -1,10 +1,11 @@
-package debris
+package newtext
 
 import (
 	"errors"
 	"slices"
 	"strings"
 
+	"github.com/patchkit/patchkit/internal/align"
 	"github.com/patchkit/patchkit/internal/nearmiss"
 	"github.com/patchkit/patchkit/internal/text"
 )
@@ -35,7 +36,14 @@ func isCallTag(name string) bool {
 
 // callTags finds closing tags at the end of the new text that nothing in it or in the file opens.
 func (e Edit) callTags() *Slip {
-	kept, tags := e.New, ""
+	// The unchanged lines that end a hunk come after the tags.
+	context := e.New[len(e.New)-align.Suffix(e.Old, e.New):]
+	_, context, _ = strings.Cut(context, "\n")
+	kept, tags := e.New[:len(e.New)-len(context)], ""
+	// The next argument of the call may have run on.
+	if at := strings.Index(kept, "</parameter>\n<parameter name="); at >= 0 {
+		kept = kept[:at+len("</parameter>")]
+	}
 	for {
 		body, closes := strings.CutSuffix(strings.TrimRight(kept, " \t\n"), ">")
 		start := strings.LastIndex(body[max(len(body)-40, 0):], "</")
@@ -52,8 +60,8 @@ func (e Edit) callTags() *Slip {
 	if tags == "" {
 		return nil
 	}
-	if e.WholeLines || strings.HasSuffix(e.Old, "\n") {
-		kept = text.Terminated(kept)
+	if e.WholeLines || context != "" || strings.HasSuffix(e.Old, "\n") {
+		kept = text.Terminated(kept) + context
 	} else if e.Old != "" {
 		kept = strings.TrimSuffix(kept, "\n")
 	}
@@ -76,6 +84,7 @@ func (e Edit) lineNumbers() *Slip {
 	var plain strings.Builder
 	var sample, separator string
 	first, last, count := 0, 0, 0
+	padded := true // whether a space follows each separator that the line's own indentation does not explain
 	for line := range strings.Lines(e.New) {
 		content := strings.TrimSuffix(line, "\n")
 		if blank(content) || old[content] {
@@ -92,14 +101,15 @@ func (e Edit) lineNumbers() *Slip {
 			return nil
 		}
 		last, count = number, count+1
+		padded = padded && (rest == "" || (len(rest)-len(strings.TrimLeft(rest, " ")))%2 == 1)
 		plain.WriteString(rest + line[len(content):])
 	}
 	if separator == "" || e.numbersMayBeData(separator, sample, first, last) {
 		return nil
 	}
 	slip := &Slip{Kind: LineNumbers, Sample: sample}
-	// After these, a space may be the viewer's or the line's.
-	if maySwallowSpace := separator == ":" || separator[0] == ' '; !maySwallowSpace {
+	// A space after each separator may be the viewer's or the line's.
+	if !padded {
 		slip.Fix = new(plain.String())
 	}
 	return slip
@@ -130,13 +140,14 @@ func (e Edit) numbersMayBeData(separator, sample string, first, last int) bool {
 	line := e.Doc.Number(e.At.Start)
 	switch {
 	case e.Old == "" && e.At.Start == 0:
-		return separator == ":" || first != 1 || last < 3 || e.hasExtension(".txt", "") && separator == "\t"
+		mayBeTable := separator == "\t" && e.hasExtension(".txt", "")
+		return mayBeTable || separator == ":" || first != 1 || last < 3
 	case separator == ":":
 		return first != line || sample[0] == ' '
-	case first == last:
-		return first < line-1 || first > line+strings.Count(e.New, "\n")+1
+	case separator == "|" && first < last:
+		return false // this is how refusals and the read tool number lines, also lines that have moved since
 	}
-	return false
+	return first < line || first > line+strings.Count(e.New, "\n")
 }
 
 // diffSigns finds new text that is a diff: every line is the old text's, or has a sign.
@@ -184,12 +195,13 @@ func hasPlus(line string) bool {
 
 // plusMayBeText reports whether so many lines like sample may be a list, or a lone line may be meant.
 func (e Edit) plusMayBeText(sample string, count int) bool {
-	isBullet := strings.HasPrefix(sample, "+ ") && !strings.HasPrefix(sample, "+  ")
-	if isBullet && e.hasExtension(".md", ".markdown", ".mdx", ".rst", ".org", ".txt", "") {
+	// As a diff's line it would be indented by one space, so it is a list's item or the like.
+	if strings.HasPrefix(sample, "+ ") && !strings.HasPrefix(sample, "+  ") || e.hasExtension(".pug", ".jade", ".sass") {
 		return true
 	}
-	// The text may continue a line, as in a sum.
-	return !e.Doc.StartsLine(e.At.Start) && !anyLine(e.New[1:], hasPlus) || count == 1 && e.Old == "" && e.Doc.Empty()
+	continuesLine := !e.Doc.StartsLine(e.At.Start) && !anyLine(e.New[1:], hasPlus) // as in a sum
+	isWholeFile := e.Old == "" && e.Doc.Empty()
+	return continuesLine || isWholeFile && count == 1
 }
 
 func (e Edit) isAmongDiffLines() bool {
