@@ -130,6 +130,44 @@ func TestAStaleNumberStaysStaleUntilItIsCorrected(t *testing.T) {
 	c.project.holds(tree{"f": "; a\n; b\n[dev]\nport = 1\n[prod]\nport = 2\n", "g": "G\n"})
 }
 
+func TestAmendingDoesNotLoseAChangeThatTheCallWasWrittenWithout(t *testing.T) {
+	c := newChat(t, tree{"f": "a\n", "g": "g\n", "v.json": "[1]\n"}, nil)
+	c.read("f")
+	c.project.write("f", "a\nmine\n")
+	c.refused(edits.Stale, "apply_patch", patchOf("*** Delete File: f\n*** Update File: g\n@@\n-zzz\n+G\n"))
+	c.refused(edits.Stale, "amend", amending(instead(2, "g", "G")))
+	c.lands("amend", amending(do(3, "drop")))
+
+	c.read("v.json")
+	c.refused(edits.CheckFailed, "write", write("v.json", "[2,\n"))
+	c.project.write("v.json", "[1, 9]\n")
+	c.read("v.json")
+	c.refused(edits.Stale, "amend", amending(do(4, "confirm")))
+	c.lands("amend", amending(instead(5, nil, "[2, 9]\n")))
+	c.project.holds(tree{"f": "a\nmine\n", "g": "G\n", "v.json": "[2, 9]\n"})
+}
+
+func TestCorrectedTextsKeepTheirPlace(t *testing.T) {
+	for name, call := range map[string]args{
+		"a line":    list(changeAt("prot = 7", "port = 2", 4)),
+		"an anchor": patchOf("*** Update File: f\n@@ [prod]\n-prot = 7\n+port = 2\n"),
+		"context":   patchOf("*** Update File: f\n@@\n [prod]\n@@\n-prot = 7\n+port = 2\n"),
+	} {
+		t.Run(name, func(t *testing.T) {
+			c, toolName := newChat(t, tree{"f": ini}, nil), "apply_patch"
+			if name == "a line" {
+				toolName = "edit"
+			}
+			c.refused(edits.NotFound, toolName, call)
+			c.lands("amend", amending(instead(1, "port = 1", nil)))
+			c.project.holds(tree{"f": "[dev]\nport = 1\n[prod]\nport = 2\n"})
+		})
+	}
+	c := newChat(t, tree{"f": "[dev]\nport = 1\n[prod]\n"}, nil)
+	c.refused(edits.NotFound, "apply_patch", patchOf("*** Update File: f\n@@ [prod]\n-prot = 7\n+port = 2\n"))
+	c.refused(edits.NotFound, "amend", amending(instead(1, "port = 1", nil)))
+}
+
 func TestDroppingAHunkDropsWhatLedToIt(t *testing.T) {
 	c := newChat(t, tree{"f": ini}, nil)
 	r := c.refused(edits.NotFound, "apply_patch", patchOf("*** Update File: f\n@@\n [prod]\n@@\n-zzz\n+Z\n@@\n-port = 1\n+port = 2\n"))

@@ -119,14 +119,17 @@ func (d *desk) answer(o outcome, wording call.Wording) *Result {
 	for i := range r.Refusals {
 		r.Numbers = append(r.Numbers, first+i)
 	}
-	kept := o.kept != nil && len(refused.Written) == 0 && isAmendable(o.kept) && d.book.Keep(o.kept, first)
+	kept := false
+	if o.kept != nil && len(refused.Written) == 0 && isAmendable(o.kept) {
+		kept = d.book.Keep(o.kept, first)
+	}
 	advice := resendAdvice(refused)
 	if o.kept != nil && !o.kept.Call.HasSeveralParts() {
 		// The refusal says what to do with the one edit, which may be to leave it out.
 		advice = ""
 	}
-	if name := d.offeredAmend(); kept && name != "" && (o.amendName != "" || o.kept.Call.Compute != nil) {
-		advice = d.amendAdvice(name, o.kept, first, advice)
+	if kept && o.amendName != "" {
+		advice = d.amendAdvice(o.amendName, o.kept, first, advice)
 	}
 	r.Message = numberedText(refused, first, shown, advice)
 	return r

@@ -108,7 +108,7 @@ func operation(v schema.Value) (edits.Edit, error) {
 	case kind == "create_file":
 		return codex.CreateFile(path, diff)
 	}
-	return codex.UpdateFile(path, moveTo, diff, joinLines)
+	return codex.UpdateFile(path, moveTo, diff, true)
 }
 
 func strayKey(path, command, key string) error {

@@ -127,13 +127,10 @@ func (d *desk) applyReply(ctx context.Context, reply string) *Result {
 	return d.run(ctx, c)
 }
 
-// joinLines has the parsers keep a long hunk in a few pieces, which takes less memory.
-const joinLines = true
-
 func (d *desk) parse(text string, o patch.Options) (*call.Call, error) {
 	// A tool's arguments have passed the limit already.
 	o.MaxBytes, o.MaxEdits = cmp.Or(o.MaxBytes, -1), d.Edits.MaxEdits
-	o.JoinLines = joinLines
+	o.JoinLines = true
 	list, err := patch.Parse(text, &o)
 	if err != nil {
 		return nil, err

@@ -23,6 +23,6 @@
 //
 // The promise ends where the host's formatter starts: it may change what was
 // approved, and the result shows the files as it left them. Parallel calls land
-// in no set order, so one must not depend on another's edits. The tools and their
-// arguments are listed in docs/tools.md.
+// in no set order, so one must not depend on another's edits; a [Turn] keeps their
+// line numbers apart. The tools and their arguments are listed in docs/tools.md.
 package tool

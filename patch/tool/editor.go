@@ -25,7 +25,7 @@ func (d *desk) textEditor() Tool {
 view shows a file with line numbers, which are not part of its text, or lists a folder two levels deep.
 create writes file_text as a new file. ` + existing + `
 str_replace puts new_str in place of old_str, which must match the file exactly, indentation included, and in one place only.
-insert adds the lines of insert_text after line insert_line.
+insert adds the lines of insert_text after line insert_line, which counts in the file as you last saw or changed it.
 ` + afterRefusal
 	return d.newTool(toolSpec{
 		name: "str_replace_based_edit_tool", description: description,
@@ -86,7 +86,7 @@ func editorEdit(v schema.Value) (edits.Edit, error) {
 	case command == "insert" && v.Int("insert_line") < 0:
 		return nil, refusal(edits.Syntax, path, `"insert_line" must be a whole number from 0 up.`)
 	case command == "insert":
-		return jsonedit.Insert(path, v.Int("insert_line"), v.Text(insertTextKey(v)), joinLines)
+		return jsonedit.Insert(path, v.Int("insert_line"), v.Text(insertTextKey(v)), true)
 	case v.Text("old_str") == "":
 		// Elsewhere an empty old text creates a file, which is not this command's job.
 		return nil, refusal(edits.Syntax, path, `"old_str" is empty. To add lines use the insert command, and for a new or empty file the create command.`)

@@ -20,8 +20,8 @@ type Options struct {
 	// Guard sets the scope, budgets and verification. History is always on, with
 	// the defaults if that field is nil, and Verify turns Snapshot on.
 	Guard fsguard.Options
-	// ReadAllow, if not empty, takes the place of Guard.Allow for reading, so that
-	// a model may read more than it may write. Guard.Deny holds for both.
+	// ReadAllow lists globs of files that may be read besides those of Guard.Allow,
+	// so that a model may read more than it may write. Guard.Deny holds for both.
 	ReadAllow []string
 	// NoDefaultChecks leaves out [fsguard.DefaultChecks], which otherwise run
 	// before those of Guard, and does not turn on [edits.Options.CheckNewText].
@@ -100,7 +100,11 @@ func newKit(approve Approver, o *Options, open func(*fsguard.Options) (*fsguard.
 	s.readRoot = root
 	if len(s.ReadAllow) > 0 {
 		reading := s.Guard
-		reading.Allow = s.ReadAllow
+		// What may be written may be read: a refusal would quote it in any case.
+		reading.Allow = slices.Concat(s.Guard.Allow, s.ReadAllow)
+		if len(s.Guard.Allow) == 0 {
+			reading.Allow = append(reading.Allow, "**")
+		}
 		s.readRoot, err = root.With(&reading)
 		if err != nil {
 			return nil, errors.Join(err, root.Close())

@@ -58,11 +58,13 @@ func (l *lesson) observe(f edits.File) { l.observeBefore(f, nil) }
 
 // observeBefore is observe for a file that the call then changed by those hunks.
 func (l *lesson) observeBefore(f edits.File, own []linemap.Hunk) {
+	_, remembered := l.desk.memory.Last(f.Path)
 	switch {
 	case !l.follows(f):
 	case f.Exists:
 		l.tell(f.Path, l.files.Content(f), bySomebody, own)
-	case l.desk.memory.Forget(f.Path):
+	case remembered:
+		l.desk.memory.Forget(f.Path)
 		l.notes = append(l.notes, quote.Path(f.Path)+" was deleted or moved since you last saw it, outside your calls.")
 	}
 }
@@ -101,7 +103,8 @@ func (l *lesson) learnCommit(proposal *recall.Resolution, approved, written *edi
 			l.observeBefore(c.Before, hunksOfChange(result))
 			own = hunksOfChange(known)
 		}
-		if !l.learnOwn(known, own, proposal.Filled[c.After.Path]) {
+		followed := l.learnOwn(known, own, proposal.Filled[c.After.Path])
+		if !followed {
 			l.noteUnfollowed(known, c, result.After)
 			continue
 		}
@@ -122,6 +125,7 @@ func (l *lesson) learnOwn(c edits.Change, hunks []linemap.Hunk, filled bool) boo
 	switch {
 	case c.Before.Path != c.After.Path:
 		m.Move(c.Before.Path, c.After.Path)
+		l.desk.cells.move(c.Before.Path, c.After.Path)
 	case filled:
 		m.Forget(c.After.Path)
 		hunks = nil

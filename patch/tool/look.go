@@ -135,10 +135,12 @@ func (d *desk) realPath(name string) (string, error) {
 // learnShown tells the memory what the model was shown. If that was only a part
 // of a file that has changed, it returns a note that shows the change.
 func (d *desk) learnShown(f *shownFile, room int) (notes []string) {
-	d.book.Reread()
+	d.book.Renumbered(f.path)
 	if f.inCells {
 		// The cells have a memory of their own. This one is only to notice a later change.
-		d.memory.Forget(f.path)
+		if d.cells.hasNoDoubt(f.path) {
+			d.memory.Forget(f.path)
+		}
 		d.memory.Observe(f.path, f.content, 0)
 		return nil
 	}

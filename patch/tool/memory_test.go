@@ -2,6 +2,7 @@ package tool_test
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -115,8 +116,10 @@ func TestAPartThatIsSentAgainKeepsItsMeaning(t *testing.T) {
 			c.read("f")
 			c.project.write("f", "; a\n; b\n"+ini)
 			c.refused(edits.NotFound, "edit", list(changeAt("port = 1", "port = 2", 4), change("g", "zzz", "G")), "+; a")
+			c.read("g")
+			c.lands("write", write("h", "h\n"))
 			c.lands("edit", list(changeAt("port = 1", "port = 2", line), change("g", "g", "G")))
-			c.project.holds(tree{"f": "; a\n; b\n[dev]\nport = 1\n[prod]\nport = 2\n", "g": "G\n"})
+			c.project.holds(tree{"f": "; a\n; b\n[dev]\nport = 1\n[prod]\nport = 2\n", "g": "G\n", "h": "h\n"})
 		})
 	}
 }
@@ -227,7 +230,9 @@ func TestTheMemoryFollowsAMoveAndNoticesADeletion(t *testing.T) {
 	if err := c.project.files.Remove("/work/g"); err != nil {
 		t.Fatal(err)
 	}
-	c.refused(edits.Missing, "edit", list(change("g", "x", "y")), "g was deleted or moved")
+	tail := args{"path": "g", "content": "tail\n", "append": true}
+	c.refused(edits.Stale, "write", tail, "g was deleted or moved")
+	c.lands("write", tail)
 }
 
 func TestNamesThatLeadToOneFileAreOneFile(t *testing.T) {
@@ -327,6 +332,55 @@ func TestParallelInsertionsCountInWhatWasRead(t *testing.T) {
 	}
 	wg.Wait()
 	p.holds(tree{"f": want})
+}
+
+func TestTheCallsOfATurnCountInWhatWasKnownBeforeIt(t *testing.T) {
+	c := newChat(t, tree{"f": "a\nb\nc\n", "unread": "x\ny\n", "long": numbers("", 400)}, nil)
+	c.read("f")
+	c.project.write("f", "top\na\nb\nc\n")
+	reply := c.tools.NewReply(nil)
+	call := func(name string, a args) *tool.Result {
+		return reply.Call(t.Context(), "", name, must(json.Marshal(a)))
+	}
+	for _, a := range []args{insert("f", 1, "A\n"), insert("f", 2, "B\n"), insert("unread", 1, "X\n"), insert("unread", 2, "Y\n")} {
+		outcome(t, call(editor, a), "")
+	}
+	outcome(t, call("write", write("f", "")), edits.Stale)
+	outcome(t, call("read", args{"path": "long"}), "")
+	outcome(t, call("write", write("long", "")), edits.Exists, "before you had seen")
+	c.lands("write", write("long", ""))
+	c.project.holds(tree{"f": "top\na\nA\nb\nB\nc\n", "unread": "x\nX\ny\nY\n", "long": ""})
+}
+
+// cellsOf returns a notebook with a cell for each source.
+func cellsOf(sources ...string) string {
+	var cells []args
+	for _, source := range sources {
+		cells = append(cells, args{"cell_type": "markdown", "metadata": args{}, "source": []string{source}})
+	}
+	return string(must(json.MarshalIndent(args{"cells": cells, "metadata": args{}, "nbformat": 4, "nbformat_minor": 4}, "", " ")))
+}
+
+func TestAChangedNotebookIsNotDeletedUntilItsCellsWereSeen(t *testing.T) {
+	c := newChat(t, tree{"n.ipynb": cellsOf("a", "b")}, nil)
+	c.read("n.ipynb")
+	c.project.write("n.ipynb", cellsOf("a", "mine"))
+	c.lands("read", args{"path": "n.ipynb", "limit": 1})
+	c.refused(edits.Stale, "apply_patch", patchOf("*** Delete File: n.ipynb\n"), "Read all of it")
+	c.read("n.ipynb")
+	c.lands("apply_patch", patchOf("*** Delete File: n.ipynb\n"))
+}
+
+func TestCellNumbersFollowAMove(t *testing.T) {
+	c := newChat(t, tree{"n.ipynb": cellsOf("first", "second")}, nil)
+	c.read("n.ipynb")
+	c.project.write("n.ipynb", cellsOf("mine", "first", "second"))
+	outcome(t, c.Apply(t.Context(), []edits.Edit{edits.Rename{From: "n.ipynb", To: "m.ipynb"}}), "")
+	if r := c.call("notebook_edit", args{"path": "m.ipynb", "cell": 2, "action": "delete"}); r.OK {
+		c.project.holds(tree{"m.ipynb": cellsOf("mine", "first")})
+	} else {
+		outcome(t, r, edits.Stale)
+	}
 }
 
 func TestAFileTooLargeToKeepIsStillWatched(t *testing.T) {

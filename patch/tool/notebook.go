@@ -40,19 +40,19 @@ func (s *Session) NotebookEdit() Tool {
 	spec := toolSpec{name: "notebook_edit", description: description, arguments: arguments, answers: s.editCell}
 	t := s.desk.newTool(spec)
 	// A preview gets the refusals that no source could mend, and leaves the memory as it is.
-	t.rehearse = func(_ context.Context, arguments []byte) (*edits.Plan, error) {
+	t.rehearse = func(ctx context.Context, arguments []byte) (*edits.Plan, error) {
 		v, _, err := s.desk.decode(spec, arguments)
 		if err != nil {
 			return nil, err
 		}
-		_, err = s.newCellEdit(v).open(s.desk.root, s.desk.editOptions(true))
+		_, err = s.newCellEdit(ctx, v).open(s.desk.root, s.desk.editOptions(true))
 		return nil, err
 	}
 	return t
 }
 
 func (s *Session) editCell(ctx context.Context, v schema.Value) *Result {
-	e := s.newCellEdit(v)
+	e := s.newCellEdit(ctx, v)
 	switch {
 	case e.action != deleteCell && !v.Has("source"):
 		return s.desk.fail(e.refuse(edits.Syntax, `the action `+e.action+` needs "source", the cell's whole text.`))
@@ -66,10 +66,10 @@ func (s *Session) editCell(ctx context.Context, v schema.Value) *Result {
 	return result
 }
 
-func (s *Session) newCellEdit(v schema.Value) *cellEdit {
+func (s *Session) newCellEdit(ctx context.Context, v schema.Value) *cellEdit {
 	return &cellEdit{
 		path: v.Text("path"), number: v.Int("cell"), action: v.Text("action"), source: v.Text("source"), cellType: v.Text("cell_type"),
-		desk: s.desk, known: s.desk.cells.state(),
+		desk: s.desk, known: s.desk.knownFor(ctx).cells,
 	}
 }
 

@@ -141,6 +141,28 @@ func (v *cellVersion) saw(part page.Part) {
 	}
 }
 
+// hasNoDoubt reports whether the model has seen every change to a notebook's cells.
+func (m *cellMemory) hasNoDoubt(path string) bool {
+	return !slices.ContainsFunc(m.state().lastSeen(path, nil).doubts, func(d cellDoubt) bool { return d != noDoubt })
+}
+
+// move gives what is known of one notebook to another path.
+func (m *cellMemory) move(from, to string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	var versions []*cellVersion
+	for _, v := range m.known.versions {
+		switch v.path {
+		case to:
+		case from:
+			versions = append(versions, &cellVersion{to, v.prints, v.doubts})
+		default:
+			versions = append(versions, v)
+		}
+	}
+	m.known.versions = versions
+}
+
 // sawWhole notes that the model was shown all of a file's text.
 func (m *cellMemory) sawWhole(path, content string) {
 	if prints, ok := notebook.FingerprintsOf(path, content); ok {

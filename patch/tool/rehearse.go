@@ -21,7 +21,7 @@ func (d *desk) rehearse(ctx context.Context, c *call.Call) (*edits.Plan, error) 
 		return nil, err
 	}
 	defer d.learning.release()
-	d.book.Begin(c, d.memory.Now())
+	d.book.Begin(c, d.knownFor(ctx).at)
 	o := d.editOptions(c.Absolute)
 	o.CheckNewText = false // The new text may be incomplete.
 	files := recall.NewFiles(d.root, d.memory, o)

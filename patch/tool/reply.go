@@ -17,6 +17,7 @@ import (
 type Reply struct {
 	tools Set
 	show  func(id string, line PreviewLine)
+	turn  *Turn
 
 	mu    sync.Mutex
 	calls map[string]*streamedCall
@@ -29,10 +30,10 @@ type streamedCall struct {
 	preview *Preview
 }
 
-// NewReply starts a reply. Show, which may be nil, gets each line of the calls'
-// diffs as soon as it is known. It must not use the reply.
+// NewReply starts a reply, whose calls are one [Turn]. Show, which may be nil, gets
+// each line of the calls' diffs as soon as it is known. It must not use the reply.
 func (s Set) NewReply(show func(id string, line PreviewLine)) *Reply {
-	return &Reply{tools: s, show: show, calls: map[string]*streamedCall{}}
+	return &Reply{tools: s, show: show, turn: s.NewTurn(), calls: map[string]*streamedCall{}}
 }
 
 // Add takes the next piece of a call's arguments. Add each call of the reply as
@@ -103,7 +104,7 @@ func (r *Reply) Call(ctx context.Context, id, name string, arguments []byte) *Re
 		arguments = []byte(call.arguments.String())
 	}
 	r.mu.Unlock()
-	return r.tools.Call(ctx, name, arguments)
+	return r.tools.Call(r.turn.Context(ctx), name, arguments)
 }
 
 // stopsEarly reports whether text is the start of a JSON value, and not a whole one.

@@ -34,9 +34,9 @@ func (d *desk) review(ctx context.Context, c *call.Call) outcome {
 	if d.broken != nil {
 		return outcome{err: d.broken}
 	}
-	d.book.Begin(c, d.memory.Now())
+	d.book.Begin(c, d.knownFor(ctx).at)
 	r := &review{desk: d, call: c, options: d.editOptions(c.Absolute)}
-	if name := d.offeredAmend(); name != "" && c.Items != nil && d.book.Fits(c) {
+	if name := d.offeredAmend(); name != "" && c.Plan == nil && d.book.Fits(c) {
 		r.options.Amend = name
 	}
 	for {
@@ -209,6 +209,7 @@ func (r *review) landed(done *fsguard.Result) outcome {
 	l.learnCommit(r.proposal, r.approved, done.Written, end.hunks)
 	l.sawCreated(r.call, r.proposal)
 	end.notes = slices.Concat(end.notes, l.notes, leftOut(r.proposal.Plan, r.approved))
+	r.desk.book.Renumbered(r.proposal.Paths...)
 	r.desk.book.Landed(r.call)
 	return end
 }

@@ -64,6 +64,20 @@ func ExampleSession_Amend() {
 	// Edited app.ini at line 4 (+1 -1).
 }
 
+// Both insertions count in the file as it was read.
+func ExampleTurn() {
+	kit, files := exampleKit(tool.ApproveAll)
+	editor := kit.Session("chat 1").TextEditor()
+	editor.Call(context.Background(), []byte(`{"command": "view", "path": "app.ini"}`))
+
+	ctx := tool.Set{editor}.NewTurn().Context(context.Background())
+	editor.Call(ctx, []byte(`{"command": "insert", "path": "app.ini", "insert_line": 1, "insert_text": "debug = on"}`))
+	editor.Call(ctx, []byte(`{"command": "insert", "path": "app.ini", "insert_line": 3, "insert_text": "debug = off"}`))
+	text, _ := afero.ReadFile(files, "/app.ini")
+	fmt.Printf("%q\n", text)
+	// Output: "[dev]\ndebug = on\nport = 1\n[prod]\ndebug = off\nport = 1\n"
+}
+
 func ExampleSession_Correct() {
 	kit, _ := exampleKit(tool.ApproveAll)
 	chat, ctx := kit.Session("chat 1"), context.Background()

@@ -56,7 +56,7 @@ func TestAPageOfALargeFileTakesMemoryForThePage(t *testing.T) {
 
 func TestReadingHasAScopeOfItsOwn(t *testing.T) {
 	c := newChat(t, tree{"src/a": "a\n", "docs/b": "b\n", "docs/key.pem": "secret\n", "other": "o\n"}, &tool.Options{
-		Guard: fsguard.Options{Allow: []string{"src/**"}, Deny: []string{"**/*.pem"}}, ReadAllow: []string{"src/**", "docs/**"},
+		Guard: fsguard.Options{Allow: []string{"src/**"}, Deny: []string{"**/*.pem"}}, ReadAllow: []string{"docs/**"},
 	})
 	c.lands("read", args{"path": "docs/b"}, "1|b")
 	c.lands(editor, args{"command": "view", "path": "docs/b"})
@@ -168,7 +168,10 @@ func TestASessionsStreamGoesThroughItsMemory(t *testing.T) {
 	c.read("f")
 	c.project.write("f", "a\nmine\n")
 	outcome(t, streamed(must(c.Stream(t.Context(), nil)), envelope("*** Delete File: f\n")), edits.Stale, "+mine")
-	lacks(t, streamed(must(c.Stream(t.Context(), nil)), update("/work/f")), "changed")
+	c.project.write("f", "a\nmine\nmore\n")
+	outcome(t, streamed(must(c.Stream(t.Context(), nil)), envelope("*** Delete File: f\n*** Add File: f\n+x\n")), edits.Stale, "+more")
+	c.project.write("f", "a\nmine\nmore\nlast\n")
+	outcome(t, streamed(must(c.Stream(t.Context(), nil)), update("/work/f")), "", "+last")
 	lacks(t, c.lands("write", write("f", "c\n")), "changed")
 }
 

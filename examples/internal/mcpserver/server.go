@@ -4,6 +4,7 @@ package mcpserver
 import (
 	"context"
 	"io"
+	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -31,11 +32,12 @@ type Server struct {
 // Serve answers one client until its input or ctx ends.
 func (s *Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	server := mcp.NewServer(&mcp.Implementation{Name: "patchkit", Version: s.Version}, &mcp.ServerOptions{Instructions: s.Instructions})
+	turns := &turns{tools: s.Tools}
 	for _, t := range s.Tools {
 		server.AddTool(&mcp.Tool{
 			Name: t.Name, Description: t.Description, InputSchema: t.Schema,
 			Annotations: &mcp.ToolAnnotations{ReadOnlyHint: t.ReadOnly, OpenWorldHint: new(false)},
-		}, s.handler(t))
+		}, s.handler(t, turns))
 	}
 	err := server.Run(ctx, &mcp.IOTransport{Reader: io.NopCloser(in), Writer: nopCloser{out}, MaxLineLength: maxMessage})
 	if ctx.Err() != nil {
@@ -45,9 +47,11 @@ func (s *Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 }
 
 // handler gives a refusal as a result, not a protocol error, so that the model sees it.
-func (s *Server) handler(t tool.Tool) mcp.ToolHandler {
+func (s *Server) handler(t tool.Tool, turns *turns) mcp.ToolHandler {
 	return func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-		result := t.Call(ctx, request.Params.Arguments)
+		turn := turns.enter()
+		defer turns.leave()
+		result := t.Call(turn.Context(ctx), request.Params.Arguments)
 		if !result.OK && len(result.Refusals) == 0 {
 			s.OnFault(t.Name, result.Err)
 		}
@@ -57,6 +61,32 @@ func (s *Server) handler(t tool.Tool) mcp.ToolHandler {
 		}
 		return answer, nil
 	}
+}
+
+// turns groups the calls that overlap. MCP does not say which ones a model wrote
+// together, but it waits for all their answers before it writes more.
+type turns struct {
+	tools tool.Set
+
+	mu      sync.Mutex
+	running int
+	present *tool.Turn
+}
+
+func (t *turns) enter() *tool.Turn {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.running == 0 {
+		t.present = t.tools.NewTurn()
+	}
+	t.running++
+	return t.present
+}
+
+func (t *turns) leave() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.running--
 }
 
 type nopCloser struct{ io.Writer }

@@ -3,6 +3,7 @@ package call
 import (
 	"fmt"
 	"hash/maphash"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -14,7 +15,7 @@ import (
 const (
 	// maxKept is how many refused calls can be amended.
 	maxKept = 8
-	// maxOrigins bounds the line numbers of the last refused call that are remembered.
+	// maxOrigins bounds the line numbers of refused calls that are remembered.
 	maxOrigins = 1000
 )
 
@@ -27,10 +28,15 @@ type Book struct {
 	mu      sync.Mutex
 	numbers int // how many were given out
 	kept    []*Refused
-	// origins are those of the last refused call, by the fingerprints of its parts.
+	// origins are those of refused calls, by the fingerprints of their parts.
 	// A refusal may show a newer version of a file, yet a model that then sends a
 	// part again unchanged still means the line that it meant before.
-	origins map[uint64]Origin
+	origins map[uint64]fileOrigin
+}
+
+type fileOrigin struct {
+	Origin
+	path string
 }
 
 // A Refused is a call with the reasons why it did not land.
@@ -65,7 +71,7 @@ func (b *Book) Begin(c *Call, now memory.Stamp) {
 		}
 		for part := range it.numbered() {
 			if origin, ok := b.origins[b.fingerprint(*it, part)]; ok {
-				it.Origins[part] = origin
+				it.Origins[part] = origin.Origin
 			}
 		}
 	}
@@ -83,42 +89,46 @@ func (b *Book) fingerprint(it Item, part int) uint64 {
 
 // Expect prepares for a refused call to be sent again.
 func (b *Book) Expect(r *Refused) {
-	origins := map[uint64]Origin{}
-	for _, it := range r.Call.Items {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.origins == nil || len(b.origins) > maxOrigins/2 {
+		b.origins = map[uint64]fileOrigin{}
+	}
+	remember := func(it Item, part int, origin Origin, path string) {
+		if len(b.origins) < maxOrigins {
+			b.origins[b.fingerprint(it, part)] = fileOrigin{origin, strings.Clone(path)}
+		}
+	}
+	// A call that was too long to be looked at has no paths.
+	items := r.Call.Items[:min(len(r.Call.Items), len(r.Paths))]
+	for i, it := range items {
 		for part := range it.numbered() {
-			if len(origins) < maxOrigins {
-				origins[b.fingerprint(it, part)] = it.Origins[part]
-			}
+			remember(it, part, it.Origins[part], r.Paths[i])
 		}
 	}
 	for _, refusal := range r.Refusals {
-		if refusal.Edit < 1 || refusal.Edit > len(r.Call.Items) {
+		if refusal.Edit < 1 || refusal.Edit > len(items) {
 			continue
 		}
 		// The number of a refused part is to count in the lines that the refusal shows.
-		it := r.Call.Items[refusal.Edit-1]
-		delete(origins, b.fingerprint(it, max(refusal.Hunk-1, 0)))
+		it := items[refusal.Edit-1]
+		delete(b.origins, b.fingerprint(it, max(refusal.Hunk-1, 0)))
 		if it.Lines == nil || refusal.Kind != edits.Stale && refusal.Kind != edits.Ambiguous {
 			continue
 		}
 		// The earlier versions in which a range also fits must not refuse it for ever.
 		for _, line := range append([]int{it.Lines.Start}, refusal.Candidates...) {
-			if len(origins) < maxOrigins {
-				origins[b.fingerprint(Item{Lines: it.Lines.movedTo(line)}, 0)] = Origin{At: r.At, Exact: true}
-			}
+			remember(Item{Lines: it.Lines.movedTo(line)}, 0, Origin{At: r.At, Exact: true}, refusal.Path)
 		}
 	}
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.origins = origins
 }
 
-// Reread says that the model has read a file since the last refusal, so that
-// the numbers that it sends from now on are new.
-func (b *Book) Reread() {
+// Renumbered says that the model has read or written those files, so that the
+// numbers that it sends for them from now on are new.
+func (b *Book) Renumbered(paths ...string) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.origins = nil
+	maps.DeleteFunc(b.origins, func(_ uint64, o fileOrigin) bool { return slices.Contains(paths, o.path) })
 }
 
 // Landed drops each kept call that shares a change with c. The model has sent
@@ -126,7 +136,6 @@ func (b *Book) Reread() {
 func (b *Book) Landed(c *Call) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.origins = nil
 	if len(b.kept) == 0 {
 		return
 	}

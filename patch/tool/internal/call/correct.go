@@ -195,6 +195,9 @@ func (a *amendment) replace(r *edits.Refusal, c Correction) error {
 	if c.Old == nil || e.Old == "" && sent == "" {
 		// The place stays as it was sent.
 		d.setNew(part, e.New)
+		if _, wholeFile := d.Edit.(edits.Create); wholeFile && c.New != nil {
+			d.Origins[part] = Origin{At: a.At} // This text was written after the refusal.
+		}
 		if c.Line > 0 {
 			d.setLine(part, c.Line, Origin{At: a.At, Exact: true})
 		}
@@ -207,8 +210,14 @@ func (a *amendment) replace(r *edits.Refusal, c Correction) error {
 	if r.Kind != edits.NotFound || e.Old == sent || c.Line > 0 {
 		e.Count, e.All = 0, false
 	}
-	e.Line, e.WholeLines = c.Line, e.WholeLines && !onlyInsideLines(a.rules.Text(e.Path), e.Old)
-	d.put(part, e, Origin{At: a.At})
+	file := a.rules.Text(e.Path)
+	e.Line, e.WholeLines = c.Line, e.WholeLines && !onlyInsideLines(file, e.Old)
+	placeWasAtFault := r.Kind == edits.Stale || r.Kind == edits.Ambiguous || d.Lines != nil
+	if c.Line > 0 || placeWasAtFault {
+		d.put(part, e, Origin{At: a.At})
+	} else {
+		d.putInPlace(part, e, file)
+	}
 	return nil
 }
 
@@ -235,6 +244,9 @@ func (a *amendment) confirm(r *edits.Refusal, answered map[int]bool) error {
 // CanMend reports whether correcting the edit that a refusal names is a better
 // next step than a new call.
 func (r *Refused) CanMend(refusal *edits.Refusal) bool {
+	if r.Call.Items == nil {
+		return false
+	}
 	if refusal.Fix != nil || len(refusal.Candidates) > 0 {
 		return true
 	}

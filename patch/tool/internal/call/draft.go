@@ -181,6 +181,31 @@ func (d *draft) put(part int, e edits.Replace, origin Origin) {
 	}
 }
 
+// putInPlace is put for a correction of the texts alone. It keeps what the model
+// said of the place: the line, and the anchors and hunks of context that are in the
+// file and above the corrected text.
+func (d *draft) putInPlace(part int, e edits.Replace, file string) {
+	e.Line = d.line(part)
+	hunks := d.hunks()
+	if len(hunks) == 0 || !e.WholeLines {
+		d.put(part, e, d.Origins[part])
+		return
+	}
+	inOldText := func(s string) bool {
+		s = strings.TrimSpace(s)
+		return s != "" && strings.Contains(e.Old, s)
+	}
+	anchors := slices.DeleteFunc(slices.Clone(hunks[part].Anchors), func(anchor string) bool {
+		return inOldText(anchor) || !strings.Contains(file, strings.TrimSpace(anchor))
+	})
+	for i := part - 1; i >= 0 && onlyNavigates(hunks[i]); i-- {
+		if slices.ContainsFunc(strings.Split(side(hunks[i], edits.Add), "\n"), inOldText) {
+			d.mark(i)
+		}
+	}
+	hunks[part] = edits.Hunk{Lines: hunkLines(e.Old, e.New), Start: e.Line, Anchors: anchors}
+}
+
 func (d *draft) confirm() {
 	switch e := d.Edit.(type) {
 	case edits.Replace:

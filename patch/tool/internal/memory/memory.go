@@ -115,6 +115,14 @@ func (m *Memory) UpTo(path string, at Stamp) (versions []Version) {
 	return versions
 }
 
+// KnownAt reports whether a file was remembered by a moment.
+func (m *Memory) KnownAt(path string, at Stamp) bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	f := m.files[path]
+	return f != nil && f.first <= at
+}
+
 // ChangedAfter reports whether somebody else's change to a file was noticed only
 // after a moment.
 func (m *Memory) ChangedAfter(path string, at Stamp) bool {
@@ -205,13 +213,11 @@ func (m *Memory) Move(from, to string) {
 	}
 }
 
-// Forget drops a file, and reports whether it was remembered.
-func (m *Memory) Forget(path string) bool {
+// Forget drops a file.
+func (m *Memory) Forget(path string) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	f := m.files[path]
-	m.drop(f)
-	return f != nil
+	m.drop(m.files[path])
 }
 
 // add makes v the last version of a file, which the caller must then store.

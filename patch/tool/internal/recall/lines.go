@@ -47,7 +47,9 @@ func (j *judge) lines(l call.Lines, origin call.Origin, f *file) edits.Edit {
 	case strings.Contains(e.First+e.Last, "\n"):
 		e.refuse(edits.Syntax, `"first_line" and "last_line" are one line each.`)
 	default:
-		if place, ok := e.place(origin); ok && e.claim(place) {
+		place, placed := e.place(origin)
+		if placed {
+			e.claim(place)
 			return e.replacement(place)
 		}
 	}
@@ -167,16 +169,15 @@ func (e *rangeEdit) ambiguous(places []linemap.Range, readings []reading) {
 }
 
 // claim refuses a range that shares lines with an earlier one of the call.
-func (e *rangeEdit) claim(place linemap.Range) bool {
+func (e *rangeEdit) claim(place linemap.Range) {
 	claimed := e.file.claimed
 	i := sort.Search(len(claimed), func(i int) bool { return claimed[i].End > place.Start })
 	if i < len(claimed) && claimed[i].Start < place.End {
 		e.refuse(edits.Overlap, fmt.Sprintf("it shares line %d with edit %d. Ranges all count in the file as it was before the call: merge the two into one.",
 			max(place.Start, claimed[i].Start), claimed[i].item+1))
-		return false
+		return
 	}
 	e.file.claimed = slices.Insert(claimed, i, claim{place, e.item})
-	return true
 }
 
 // mismatch refuses a range whose echoes fit no version, and shows the right numbers.

@@ -112,7 +112,8 @@ func (j *judge) carry(f *file, n number) int {
 }
 
 func (p *past) carryNumber(n number) (int, bool) {
-	if !p.isSureOf(n.lines) || n.afterEdits && !p.same {
+	countsInUnknownText := n.afterEdits && !p.same
+	if countsInUnknownText || !p.isSureOf(n.lines) {
 		return 0, false
 	}
 	now, ok := p.carry(n.lines)

@@ -45,12 +45,14 @@ type judge struct {
 	// moved leads from the destination of an earlier move to the file that was moved.
 	moved map[string]*file
 
-	item int // the index of the present one
+	// item is the index of the present one, and written the moment at which the model wrote it.
+	item    int
+	written memory.Stamp
 }
 
 // Resolve is [edits.Resolve] for a call. The resolution is valid with any error.
 func Resolve(files *Files, c *call.Call, protects bool) (*Resolution, error) {
-	j := &judge{files: files, call: c, options: *files.options, protects: protects, known: map[string]*file{}}
+	j := &judge{files: files, call: c, options: *files.options, protects: protects, written: c.Started, known: map[string]*file{}}
 	if c.Plan != nil {
 		return &j.Resolution, j.takePlan()
 	}
@@ -80,6 +82,7 @@ func (j *judge) items() ([]call.Item, error) {
 	if j.call.Compute == nil {
 		return j.call.Items, nil
 	}
+	j.options.Amend = "" // The model did not write these edits, so it cannot correct them.
 	list, notes, err := j.call.Compute(j.files, &j.options)
 	j.Notes = notes
 	// These have no origins, since they count in the present files.
@@ -87,7 +90,7 @@ func (j *judge) items() ([]call.Item, error) {
 }
 
 // takePlan judges a plan that was resolved elsewhere. All that is left to refuse
-// is the loss of a file.
+// is the loss of changes that the model has not seen.
 func (j *judge) takePlan() error {
 	j.item = -1
 	for _, c := range j.call.Plan.Changes() {
@@ -95,6 +98,8 @@ func (j *judge) takePlan() error {
 		f := j.fileFor(j.files.find(c.Before.Path, false))
 		if !c.After.Exists {
 			j.protect(f, "deleted")
+		} else if j.removesUnseenChange(f, c) {
+			j.protect(f, "overwritten")
 		}
 	}
 	if len(j.Own) > 0 {
@@ -107,6 +112,9 @@ func (j *judge) takePlan() error {
 // edit returns an item as package edits is to see it.
 func (j *judge) edit(it call.Item) edits.Edit {
 	f, destination := j.locate(it)
+	if len(it.Origins) > 0 {
+		j.written = it.Origins[0].At
+	}
 	refused := len(j.Own)
 	e := j.translate(it, f, destination)
 	f.edited = true

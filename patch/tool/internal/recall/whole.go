@@ -2,8 +2,10 @@ package recall
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
+	"github.com/patchkit/patchkit/diffgen"
 	"github.com/patchkit/patchkit/edits"
 	"github.com/patchkit/patchkit/internal/listing"
 	"github.com/patchkit/patchkit/internal/quote"
@@ -15,30 +17,68 @@ import (
 
 // This file judges what deletes or replaces a whole file.
 
-// protect refuses the loss of a file with changes that the model has not seen, and
-// reports whether it did. The word completes "so it was not ...".
-func (j *judge) protect(f *file, lost string) bool {
+// protect refuses the loss of a file with changes that the model has not seen.
+// The word completes "so it was not ...".
+func (j *judge) protect(f *file, lost string) {
+	if why := j.unseenChange(f, lost); why != "" {
+		j.reject(f, edits.Stale, why)
+	}
+}
+
+// unseenChange returns the message of that refusal, or "".
+func (j *judge) unseenChange(f *file, lost string) string {
 	last, remembered := j.memory().Last(f.Path)
 	if !j.protects || !f.Exists || !remembered {
-		return false
+		return ""
 	}
+	hasUntoldLines := len(last.Unsure) > 0 && len(last.Unseen) > 0
 	switch {
 	case !last.Same(f.content()):
-		j.reject(f, edits.Stale, "it has changed since you last saw it, so it was not "+lost+
-			". See the change in the note below, and keep what it added unless the user wants it gone. Once you have seen all of it, you may send the call again.")
-	case j.memory().ChangedAfter(f.Path, j.call.Started):
-		j.reject(f, edits.Stale, "it changed after you wrote this call, so it was not "+lost+". Another answer shows the change.")
-	case len(last.Unsure) > 0 && len(last.Unseen) > 0:
-		j.reject(f, edits.Stale, "it has changes that you have not seen, so it was not "+lost+". Read "+describe(last.Unsure)+" first.")
-	default:
+		return "it has changed since you last saw it, so it was not " + lost +
+			". See the change in the note below, and keep what it added unless the user wants it gone. Once you have seen all of it, you may send the call again."
+	case j.memory().ChangedAfter(f.Path, j.written):
+		return "you wrote this before you saw its latest change, so it was not " + lost + ". If you still mean it, send it in a new call."
+	case hasUntoldLines && notebook.Is(f.Path):
+		return "it has changes that you have not seen, so it was not " + lost + ". Read all of it first."
+	case hasUntoldLines:
+		return "it has changes that you have not seen, so it was not " + lost + ". Read " + describe(last.Unsure) + " first."
+	}
+	return ""
+}
+
+// removesUnseenChange reports whether a change takes out lines that somebody else
+// wrote and the model has not seen. Only a rewrite of the whole file can: an edit
+// by text has to recite them.
+func (j *judge) removesUnseenChange(f *file, c edits.Change) bool {
+	last, remembered := j.memory().Last(f.Path)
+	if !remembered || !f.hasText() {
 		return false
 	}
-	return true
+	// Lines that are both unseen and unsure are a change that was not shown whole.
+	unseen := last.Unseen.Without(last.Unseen.Without(last.Unsure...)...)
+	switch {
+	case last.Same(f.content()):
+	case last.HasText:
+		hunks := f.content().From(last).Hunks
+		added := make([]linemap.Range, len(hunks))
+		for i, h := range hunks {
+			added[i] = h.New
+		}
+		unseen = unseen.Through(hunks).With(added...)
+	default:
+		unseen = linemap.Set{}.With(f.content().All())
+	}
+	return len(unseen) > 0 && slices.ContainsFunc(diffgen.Hunks(c, &diffgen.Options{Context: -1}), func(h diffgen.Hunk) bool {
+		return unseen.Overlaps(linemap.Range{Start: h.OldStart, End: h.OldStart + h.OldCount})
+	})
 }
 
 // write returns the edit that puts e's text in a file in the given way.
 func (j *judge) write(e edits.Create, how call.Write, f *file) edits.Edit {
+	_, remembered := j.memory().Last(f.Path)
 	switch {
+	case how == call.Append && !f.Exists && remembered:
+		j.reject(f, edits.Stale, "it is gone, so there is nothing to append to. To make it anew with only this content, send the call again.")
 	case !f.Exists || f.Data == "":
 	case how == call.Append:
 		return appending(e, f)
@@ -63,11 +103,14 @@ func (j *judge) mustKnowWhole(f *file) {
 		unseen = last.Unseen
 	}
 	seenBefore := remembered && (len(unseen) != 1 || unseen[0] != last.All())
-	if seenBefore && j.protect(f, "replaced") {
+	if stale := j.unseenChange(f, "replaced"); seenBefore && stale != "" {
+		j.reject(f, edits.Stale, stale)
 		return
 	}
 	const why = "it exists and you have not seen all of it, so it was not replaced."
 	switch {
+	case len(unseen) == 0 && !j.memory().KnownAt(f.Path, j.written):
+		j.reject(f, edits.Exists, "you wrote this before you had seen the file, so it was not replaced. If you still mean it, send it in a new call.")
 	case len(unseen) == 0 && last.Same(f.content()):
 	case f.fitsInRefusal():
 		j.reject(f, edits.Exists, why+" It holds:\n"+f.quote(f.content().All(), 0, quoteSize+100)+"\nIf you still mean to replace it, send the call again, with whatever of this is needed.")
