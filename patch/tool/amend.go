@@ -15,7 +15,8 @@ type Correction struct {
 	// Number is the refusal's, from [Result.Numbers] or the start of its message.
 	Number int
 	Action Remedy
-	// Old and New are the texts for [Replace]. One that is nil stays as it was sent.
+	// Old and New are the texts for [Replace]. One that is nil stays as it was sent,
+	// but a hunk with unchanged lines needs both.
 	Old, New *string
 	// Line, if set, is where the edit starts in the file as the refusal showed it.
 	Line int
@@ -41,7 +42,7 @@ const (
 // sending it again: {"changes": [{"number", "action", "old_text", "new_text", "line"}]}.
 // From then on the session's refusals mention it.
 func (s *Session) Amend() Tool {
-	if s.desk.offeredAmend() == "" {
+	if s.conversation.offeredAmend() == "" {
 		s.OfferAmend(amendName)
 	}
 	return s.amendTool()
@@ -50,21 +51,21 @@ func (s *Session) Amend() Tool {
 // OfferAmend says by which name the model knows the amend tool, so that refusals
 // can point to it. Call it after renaming that tool, for one of your own over
 // [Session.Correct], or with "" if the model is not given it after all.
-func (s *Session) OfferAmend(name string) { s.desk.offerAmend(name) }
+func (s *Session) OfferAmend(name string) { s.conversation.offerAmend(name) }
 
 func (s *Session) amendTool() Tool {
 	description := `Correct a refused call without sending it again. Each refusal starts with its number, as in [3]. Send one change for each refusal of that call:
 accept takes the fix that the refusal offers, however long. For an edit that fits several places, set line to the one you mean.
-replace puts old_text and new_text in place of that edit or hunk. They are plain text as in the file, with no line numbers or diff signs. Null keeps the text that you sent.
+replace puts old_text and new_text in place of that edit or hunk. They are plain text as in the file, with no line numbers or diff signs. For a hunk give both. Otherwise null keeps the text that you sent.
 drop leaves it out.
 `
 	actions := []string{call.Accept, call.Replace, call.Drop}
-	if !s.desk.NoConfirm {
+	if !s.conversation.NoConfirm {
 		description += "confirm says that new text to which a check objected is what you mean.\n"
 		actions = append(actions, call.Confirm)
 	}
 	description += `The whole call is then judged again against the files as they are now. It lands whole, or is refused with new numbers and your corrections kept.`
-	return s.desk.newTool(toolSpec{
+	return s.conversation.newTool(toolSpec{
 		name: amendName, description: description,
 		arguments: schema.Object(schema.Array("changes", "One for each refusal to correct, all of the same call.", schema.Object(
 			schema.Integer("number", "The refusal's number."),
@@ -100,22 +101,22 @@ func optionalText(v schema.Value, key string) *string {
 // A session keeps its last eight refused calls, as far as they fit in a fifth of
 // [Options.MaxMemory].
 func (s *Session) Correct(ctx context.Context, corrections ...Correction) *Result {
-	d := s.desk
+	conv := s.conversation
 	list := make([]call.Correction, len(corrections))
 	for i, c := range corrections {
 		list[i] = call.Correction{Number: c.Number, Action: string(c.Action), Old: c.Old, New: c.New, Line: c.Line}
 	}
-	corrected, original, err := d.book.Amend(list, call.Rules{NoConfirm: d.NoConfirm, Text: func(path string) string {
-		text, _ := edits.Read(d.root, path, d.editOptions(true)) // The corrected call will be refused for the same cause.
+	corrected, original, err := conv.refusedCalls.Amend(list, call.Rules{NoConfirm: conv.NoConfirm, Text: func(path string) string {
+		text, _ := edits.Read(conv.root, path, conv.editOptions(true)) // The corrected call will be refused for the same cause.
 		return text
 	}})
 	if err != nil {
-		return refusedPlainly(err, d.takeNotices())
+		return refusedPlainly(err, conv.takeNotices())
 	}
-	r := d.run(ctx, corrected)
+	r := conv.run(ctx, corrected)
 	if !r.OK && len(r.Refusals) == 0 {
 		// The host failed and the model did not, so it may try the same again.
-		d.book.PutBack(original)
+		conv.refusedCalls.PutBack(original)
 	}
 	return r
 }

@@ -147,6 +147,15 @@ func TestAmendingDoesNotLoseAChangeThatTheCallWasWrittenWithout(t *testing.T) {
 	c.project.holds(tree{"f": "a\nmine\n", "g": "G\n", "v.json": "[2, 9]\n"})
 }
 
+func TestAHunkWithContextNeedsBothTexts(t *testing.T) {
+	c := newChat(t, tree{"f": "a\nb\nc\n"}, nil)
+	c.refused(edits.NotFound, "apply_patch", patchOf("*** Update File: f\n@@\n a\n-zzz\n+B\n c\n"))
+	c.refused(edits.Syntax, "amend", amending(instead(1, "b\n", nil)), "give both")
+	c.refused(edits.Syntax, "amend", amending(instead(1, nil, "B\n")), "give both")
+	c.lands("amend", amending(instead(1, "b\n", "B\n")))
+	c.project.holds(tree{"f": "a\nB\nc\n"})
+}
+
 func TestCorrectedTextsKeepTheirPlace(t *testing.T) {
 	for name, call := range map[string]args{
 		"a line":    list(changeAt("prot = 7", "port = 2", 4)),
@@ -283,7 +292,7 @@ func TestAmendIsMentionedOnlyWhereItHelps(t *testing.T) {
 	lacks(t, s.ApplyReply(t.Context(), "*** Begin Patch\n*** Update File: f\n@@\nbare\n*** End Patch\n"), "fix_edit")
 }
 
-func TestTheBookIsBounded(t *testing.T) {
+func TestRefusedCallsAreBounded(t *testing.T) {
 	c := newChat(t, tree{"f": "a\n"}, &tool.Options{MaxMemory: 1 << 20})
 	lacks(t, c.refused(edits.NotFound, "edit", list(change("f", "zzz", strings.Repeat("long\n", 100_000)))), "amend")
 	c.refused(edits.Missing, "amend", amending(do(1, "drop")))

@@ -102,26 +102,26 @@ func (o outcome) forStream() (*fsguard.Result, error) {
 }
 
 // answer words an outcome. In a session it numbers the refusals, and keeps the call.
-func (d *desk) answer(o outcome, wording call.Wording) *Result {
-	notes := slices.Concat(o.notes, d.takeNotices())
+func (conv *conversation) answer(o outcome, wording call.Wording) *Result {
+	notes := slices.Concat(o.notes, conv.takeNotices())
 	shown := 0
 	if refused := o.refusals(); refused != nil {
 		// This must be the count that the memory went by, which knew of no notices.
 		shown = len(shownOf(refused.Refusals, refused.Notes))
 	}
 	o.notes = notes
-	r := o.result(wording, !d.NoDiff)
+	r := o.result(wording, !conv.NoDiff)
 	refused := o.refusals()
-	if refused == nil || !d.inSession {
+	if refused == nil || !conv.inSession {
 		return r
 	}
-	first := d.book.Number(len(r.Refusals))
+	first := conv.refusedCalls.Number(len(r.Refusals))
 	for i := range r.Refusals {
 		r.Numbers = append(r.Numbers, first+i)
 	}
 	kept := false
 	if o.kept != nil && len(refused.Written) == 0 && isAmendable(o.kept) {
-		kept = d.book.Keep(o.kept, first)
+		kept = conv.refusedCalls.Keep(o.kept, first)
 	}
 	advice := resendAdvice(refused)
 	if o.kept != nil && !o.kept.Call.HasSeveralParts() {
@@ -129,7 +129,7 @@ func (d *desk) answer(o outcome, wording call.Wording) *Result {
 		advice = ""
 	}
 	if kept && o.amendName != "" {
-		advice = d.amendAdvice(o.amendName, o.kept, first, advice)
+		advice = conv.amendAdvice(o.amendName, o.kept, first, advice)
 	}
 	r.Message = numberedText(refused, first, shown, advice)
 	return r
@@ -189,12 +189,12 @@ func resendAdvice(refused *edits.Error) string {
 
 // amendAdvice says how to correct a kept call, or else what resend says: where no
 // correction of one edit would help, a new call is the only way.
-func (d *desk) amendAdvice(name string, kept *call.Refused, first int, resend string) string {
+func (conv *conversation) amendAdvice(name string, kept *call.Refused, first int, resend string) string {
 	var confirmable []string
 	mendable := false
 	for i, r := range kept.Refusals {
 		mendable = mendable || kept.CanMend(r)
-		if r.Confirmable && !d.NoConfirm && len(confirmable) < 10 {
+		if r.Confirmable && !conv.NoConfirm && len(confirmable) < 10 {
 			confirmable = append(confirmable, fmt.Sprint(first+i))
 		}
 	}

@@ -18,9 +18,9 @@ const hunkRules = `Each line of a hunk starts with a space (unchanged), "-" (rem
 // ApplyPatch returns the tool "apply_patch", which takes a "*** Begin Patch"
 // envelope as {"input"}, or bare, as a freeform tool sends it. Paths under the
 // root may be absolute. Success has the wording that Codex's models expect.
-func (k *Kit) ApplyPatch() Tool { return k.desk.applyPatch() }
+func (k *Kit) ApplyPatch() Tool { return k.conversation.applyPatch() }
 
-func (d *desk) applyPatch() Tool {
+func (conv *conversation) applyPatch() Tool {
 	const description = `Edit, add, delete or move files with one patch, which is written whole or not at all. Its form:
 
 *** Begin Patch
@@ -38,9 +38,9 @@ func (d *desk) applyPatch() Tool {
 Use only the sections that you need; "*** Move to" is optional. Each hunk starts with a line "@@". ` + hunkRules +
 		`Paths are relative to the project root. ` + afterRefusal
 	parse := func(envelope string) (*call.Call, error) {
-		return forCodex(d.parse(envelope, patch.Options{Format: patch.Codex}))
+		return forCodex(conv.parse(envelope, patch.Options{Format: patch.Codex}))
 	}
-	return d.newTool(toolSpec{
+	return conv.newTool(toolSpec{
 		name: "apply_patch", description: description,
 		arguments: schema.Object(schema.String("input", `The patch, from "*** Begin Patch" to "*** End Patch".`)),
 		bare: func(arguments []byte) (*call.Call, error) {
@@ -69,12 +69,12 @@ func forCodex(c *call.Call, err error) (*call.Call, error) {
 // PatchOperation returns the tool "patch_operation", which takes the operation of
 // an apply_patch_call in OpenAI's Responses API: {"type", "path", "diff", "move_to"}.
 // Otherwise it is like [Kit.ApplyPatch].
-func (k *Kit) PatchOperation() Tool { return k.desk.patchOperation() }
+func (k *Kit) PatchOperation() Tool { return k.conversation.patchOperation() }
 
-func (d *desk) patchOperation() Tool {
+func (conv *conversation) patchOperation() Tool {
 	const description = `Create, update or delete one file. For create_file, diff is the file's lines, each after a "+". ` +
 		`For update_file, diff is hunks with no file header, each starting with a line "@@". ` + hunkRules + afterRefusal
-	return d.newTool(toolSpec{
+	return conv.newTool(toolSpec{
 		name: "patch_operation", description: description,
 		arguments: schema.Object(
 			schema.String("type", "What to do.", "create_file", "update_file", "delete_file"),

@@ -12,18 +12,18 @@ import (
 // take back or redo asks no approver, and is told to the model in its next answer.
 type Checkpoints struct {
 	*fsguard.Checkpoints
-	desk *desk
+	conversation *conversation
 }
 
 // Checkpoints returns the session's history, to mark, show and go back in.
 func (s *Session) Checkpoints() *Checkpoints {
-	return &Checkpoints{s.desk.root.Checkpoints(), s.desk}
+	return &Checkpoints{s.conversation.root.Checkpoints(), s.conversation}
 }
 
 // Undo is [fsguard.Root.Undo] for the session's commits.
 func (c *Checkpoints) Undo(ctx context.Context, id string) (*fsguard.Result, error) {
 	reversal, err := c.reverse(ctx, "took back one of your changes", func() (*fsguard.Reversal, error) {
-		done, err := c.desk.root.Undo(ctx, id)
+		done, err := c.conversation.root.Undo(ctx, id)
 		if err != nil {
 			return nil, err
 		}
@@ -51,14 +51,14 @@ func (c *Checkpoints) Redo(ctx context.Context) (*fsguard.Reversal, error) {
 
 // reverse makes a reversal, and keeps a note of what the user did.
 func (c *Checkpoints) reverse(ctx context.Context, did string, write func() (*fsguard.Reversal, error)) (*fsguard.Reversal, error) {
-	d := c.desk
-	if d.broken != nil {
-		return nil, d.broken
+	conv := c.conversation
+	if conv.broken != nil {
+		return nil, conv.broken
 	}
-	if err := d.learning.acquire(ctx); err != nil {
+	if err := conv.memoryLock.acquire(ctx); err != nil {
 		return nil, err
 	}
-	defer d.learning.release()
+	defer conv.memoryLock.release()
 	reversal, err := write()
 	if err != nil {
 		return nil, err
@@ -67,10 +67,10 @@ func (c *Checkpoints) reverse(ctx context.Context, did string, write func() (*fs
 	for _, path := range paths {
 		// The host may have cut the conversation back too, or not. So the model's
 		// numbers may count in either version until it is shown lines again.
-		d.memory.Doubt(path)
+		conv.memory.Doubt(path)
 	}
 	if len(paths) > 0 {
-		d.notify("The user " + did + ", in " + quote.Clip(quote.List(paths, 10), 180) + ". Read before you rely on those files.")
+		conv.notify("The user " + did + ", in " + quote.Clip(quote.List(paths, 10), 180) + ". Read before you rely on those files.")
 	}
 	return reversal, nil
 }

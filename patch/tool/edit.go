@@ -15,14 +15,14 @@ const afterRefusal = `A refusal writes nothing, shows the file's real lines and 
 
 // Edit returns the tool "edit", which takes a list of exact replacements:
 // {"edits": [{"path", "old_text", "new_text", "count", "line"}]}.
-func (k *Kit) Edit() Tool { return k.desk.edit() }
+func (k *Kit) Edit() Tool { return k.conversation.edit() }
 
-func (d *desk) edit() Tool {
+func (conv *conversation) edit() Tool {
 	const description = `Change or create text files by exact replacement. Put all the edits of one change in one call: ` +
 		`they apply in order, each to the result of those before it, and if any is refused, none is written. ` +
 		`Copy old_text from the file as it is now, with its indentation and without line numbers, and include just enough lines to make it occur once. ` +
 		`Write new_text in full, never a comment that stands for unchanged code. ` + afterRefusal
-	return d.newTool(toolSpec{
+	return conv.newTool(toolSpec{
 		name: "edit", description: description,
 		arguments: schema.Object(schema.Array("edits", "The replacements, in order.", schema.Object(
 			schema.String("path", "The file, relative to the project root."),

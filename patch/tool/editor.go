@@ -14,11 +14,11 @@ import (
 // of Anthropic's text editor: view, create, str_replace and insert. Paths under
 // the root may be absolute. Viewing asks nobody, and stays in the scope for reading.
 // Line numbers count in what was last viewed or made, and follow other people's changes.
-func (k *Kit) TextEditor() Tool { return k.desk.textEditor() }
+func (k *Kit) TextEditor() Tool { return k.conversation.textEditor() }
 
-func (d *desk) textEditor() Tool {
+func (conv *conversation) textEditor() Tool {
 	existing := "It refuses a file that has content."
-	if d.Edits.Overwrite {
+	if conv.Edits.Overwrite {
 		existing = "It replaces a file that is there."
 	}
 	description := `Read and change text files, one command a call. Set the keys of other commands to null.
@@ -27,7 +27,7 @@ create writes file_text as a new file. ` + existing + `
 str_replace puts new_str in place of old_str, which must match the file exactly, indentation included, and in one place only.
 insert adds the lines of insert_text after line insert_line, which counts in the file as you last saw or changed it.
 ` + afterRefusal
-	return d.newTool(toolSpec{
+	return conv.newTool(toolSpec{
 		name: "str_replace_based_edit_tool", description: description,
 		arguments: schema.Object(
 			schema.String("command", "What to do.", "view", "create", "str_replace", "insert"),
@@ -45,7 +45,7 @@ insert adds the lines of insert_text after line insert_line, which counts in the
 			if v.Has("view_range") {
 				span = v.Ints("view_range")
 			}
-			return d.look(ctx, v.Text("path"), func(f *shownFile) (string, error) { return f.view(span) })
+			return conv.answerRead(ctx, v.Text("path"), func(f *shownFile) (string, error) { return f.view(span) })
 		},
 	})
 }

@@ -54,7 +54,7 @@ const (
 // conversation. The kit's own tools serve a host that has just one, and needs
 // neither read, write nor amend. All is safe for concurrent use.
 type Kit struct {
-	desk *desk
+	conversation *conversation
 }
 
 // settings are what a kit shares with its sessions.
@@ -63,9 +63,9 @@ type settings struct {
 	approve Approver
 	// readRoot has the scope for reading.
 	readRoot *fsguard.Root
-	// turn is held to resolve and to commit, never to ask. Without it, parallel
+	// commitLock is held to resolve and to commit, never to ask. Without it, parallel
 	// calls would keep making each other's plans stale.
-	turn lock
+	commitLock lock
 }
 
 // Open returns a kit for the folder dir on disk. It writes nothing. The options
@@ -89,7 +89,7 @@ func newKit(approve Approver, o *Options, open func(*fsguard.Options) (*fsguard.
 	if approve == nil {
 		return nil, errors.New("tool: no approver: pass a function that asks the user, or tool.ApproveAll")
 	}
-	s := &settings{Options: cmp.Or(o, &Options{}).withDefaults(), approve: approve, turn: newLock()}
+	s := &settings{Options: cmp.Or(o, &Options{}).withDefaults(), approve: approve, commitLock: newLock()}
 	if s.MaxMemory < leastMaxMemory {
 		return nil, fmt.Errorf("tool: MaxMemory is %d bytes, and must be zero or at least %d", s.MaxMemory, leastMaxMemory)
 	}
@@ -110,7 +110,7 @@ func newKit(approve Approver, o *Options, open func(*fsguard.Options) (*fsguard.
 			return nil, errors.Join(err, root.Close())
 		}
 	}
-	return &Kit{desk: newDesk(s, root, s.Guard)}, nil
+	return &Kit{conversation: newConversation(s, root, s.Guard)}, nil
 }
 
 // withDefaults returns a copy that shares no list with o, since sessions are made
@@ -140,31 +140,31 @@ func (o *Options) withDefaults() Options {
 // budgets, checks and history, but bypasses the rest of the kit: a commit or a
 // stream made from it asks no approver, and a session takes what it writes for
 // somebody else's change. For a stream that asks, use [Kit.Stream].
-func (k *Kit) Root() *fsguard.Root { return k.desk.root }
+func (k *Kit) Root() *fsguard.Root { return k.conversation.root }
 
 // Close releases the folder, and so ends every session.
-func (k *Kit) Close() error { return k.desk.root.Close() }
+func (k *Kit) Close() error { return k.conversation.root.Close() }
 
 // Apply is what every tool does with its edits: it resolves them, makes the dry
 // run, asks, and commits.
 func (k *Kit) Apply(ctx context.Context, list []edits.Edit) *Result {
-	return k.desk.run(ctx, call.Of(list...))
+	return k.conversation.run(ctx, call.Of(list...))
 }
 
 // ApplyReply is [Kit.Apply] for the edits in a model's text, in any format that
 // package patch detects.
 func (k *Kit) ApplyReply(ctx context.Context, reply string) *Result {
-	return k.desk.applyReply(ctx, reply)
+	return k.conversation.applyReply(ctx, reply)
 }
 
 // Stream starts a stream that is always staged, and whose Finish asks the kit's
 // approver. The options may be nil. Their Edits give way to the kit's, and they
 // must have neither Approve nor Commit.
 func (k *Kit) Stream(ctx context.Context, o *stream.Options) (*stream.Stream, error) {
-	return k.desk.stream(ctx, o)
+	return k.conversation.stream(ctx, o)
 }
 
 // Report is the function [Report] with the kit's options.
 func (k *Kit) Report(done *fsguard.Result, err error) *Result {
-	return outcome{done: done, err: err}.result(call.Plain, !k.desk.NoDiff)
+	return outcome{done: done, err: err}.result(call.Plain, !k.conversation.NoDiff)
 }

@@ -38,14 +38,14 @@ func (s *Session) NotebookEdit() Tool {
 		schema.Optional(schema.String("cell_type", "Null keeps the type of a replaced cell, and makes a new one code.", notebook.Code, notebook.Markdown, notebook.Raw)),
 	)
 	spec := toolSpec{name: "notebook_edit", description: description, arguments: arguments, answers: s.editCell}
-	t := s.desk.newTool(spec)
+	t := s.conversation.newTool(spec)
 	// A preview gets the refusals that no source could mend, and leaves the memory as it is.
 	t.rehearse = func(ctx context.Context, arguments []byte) (*edits.Plan, error) {
-		v, _, err := s.desk.decode(spec, arguments)
+		v, _, err := s.conversation.decode(spec, arguments)
 		if err != nil {
 			return nil, err
 		}
-		_, err = s.newCellEdit(ctx, v).open(s.desk.root, s.desk.editOptions(true))
+		_, err = s.newCellEdit(ctx, v).open(s.conversation.root, s.conversation.editOptions(true))
 		return nil, err
 	}
 	return t
@@ -55,11 +55,11 @@ func (s *Session) editCell(ctx context.Context, v schema.Value) *Result {
 	e := s.newCellEdit(ctx, v)
 	switch {
 	case e.action != deleteCell && !v.Has("source"):
-		return s.desk.fail(e.refuse(edits.Syntax, `the action `+e.action+` needs "source", the cell's whole text.`))
+		return s.conversation.fail(e.refuse(edits.Syntax, `the action `+e.action+` needs "source", the cell's whole text.`))
 	case e.action == deleteCell && e.source != "":
-		return s.desk.fail(e.refuse(edits.Syntax, `the action delete takes no "source". Leave it out, or use replace.`))
+		return s.conversation.fail(e.refuse(edits.Syntax, `the action delete takes no "source". Leave it out, or use replace.`))
 	}
-	result := s.desk.run(ctx, &call.Call{Compute: e.compute, Input: len(e.source)})
+	result := s.conversation.run(ctx, &call.Call{Compute: e.compute, Input: len(e.source)})
 	if result.OK {
 		result.Message = e.outcome + "\n" + result.Message
 	}
@@ -69,7 +69,7 @@ func (s *Session) editCell(ctx context.Context, v schema.Value) *Result {
 func (s *Session) newCellEdit(ctx context.Context, v schema.Value) *cellEdit {
 	return &cellEdit{
 		path: v.Text("path"), number: v.Int("cell"), action: v.Text("action"), source: v.Text("source"), cellType: v.Text("cell_type"),
-		desk: s.desk, known: s.desk.knownFor(ctx).cells,
+		conversation: s.conversation, known: s.conversation.knownFor(ctx).cells,
 	}
 }
 
@@ -78,7 +78,7 @@ type cellEdit struct {
 	path, action, source, cellType string
 	number                         int
 
-	desk *desk
+	conversation *conversation
 	// known is the memory when the call came. What the model is told later, also by
 	// a parallel call, cannot have changed what it meant by the number.
 	known knownNotebooks
@@ -111,7 +111,7 @@ func (e *cellEdit) open(src edits.Source, o *edits.Options) (*openNotebook, erro
 	if err != nil {
 		return nil, err
 	}
-	path, err := e.desk.root.RealPath(pathname.Tidy(e.path, o.Roots...))
+	path, err := e.conversation.root.RealPath(pathname.Tidy(e.path, o.Roots...))
 	if err != nil {
 		return nil, err
 	}
@@ -137,7 +137,7 @@ func (e *cellEdit) compute(src edits.Source, o *edits.Options) ([]edits.Edit, []
 	}
 	news := newCellNews(n.Notebook, n.seen, n.present)
 	i, err := e.locate(n.seen, news)
-	e.desk.cells.update(n.seen.path, n.present, news.learn)
+	e.conversation.cells.update(n.seen.path, n.present, news.learn)
 	notes := news.notes(e.path)
 	if err != nil {
 		return nil, notes, err

@@ -31,7 +31,7 @@ func (s *Session) Read() Tool {
 	const description = `Read a text file, or list a folder two levels deep. Each line is shown as its number, a "|", and its exact text; the number and the "|" are not part of the file. ` +
 		`A page has at most 2000 lines or 64 KB, and ends with the offset to ask for next. A very long line is cut, with the column to ask for. ` +
 		`A notebook (.ipynb) is shown as cells, and offset and limit then count cells.`
-	return s.desk.newTool(toolSpec{
+	return s.conversation.newTool(toolSpec{
 		name: "read", description: description, readOnly: true,
 		arguments: schema.Object(
 			schema.String("path", `The file or folder, relative to the project root. The root is ".".`),
@@ -47,14 +47,14 @@ func (s *Session) Read() Tool {
 
 // ReadFile is the read tool as a Go call. The page is the result's Message.
 func (s *Session) ReadFile(ctx context.Context, path string, p Page) *Result {
-	return s.desk.look(ctx, path, func(f *shownFile) (string, error) { return f.page(page.Request(p)) })
+	return s.conversation.answerRead(ctx, path, func(f *shownFile) (string, error) { return f.page(page.Request(p)) })
 }
 
 func (f *shownFile) page(req page.Request) (string, error) {
 	isNotebook := notebook.Is(f.path)
-	if !isNotebook && f.size > int64(f.desk.memory.MaxText()) {
+	if !isNotebook && f.size > int64(f.conversation.memory.MaxText()) {
 		// The memory would not keep the text, so it need not be held at all.
-		digest := f.desk.memory.NewDigest()
+		digest := f.conversation.memory.NewDigest()
 		p, err := page.Read(f.given, io.TeeReader(f.File, digest), f.encoding(), req)
 		if err != nil {
 			return "", err
@@ -68,7 +68,7 @@ func (f *shownFile) page(req page.Request) (string, error) {
 	}
 	// A broken notebook is refused with the cause. To repair it, its lines can be asked for.
 	if isNotebook && f.content.Lines > 0 {
-		p, err := f.desk.cells.show(f.path, f.content.Text, req)
+		p, err := f.conversation.cells.show(f.path, f.content.Text, req)
 		if err == nil {
 			f.inCells = true
 			return p.Text, nil
@@ -102,7 +102,7 @@ func (f *shownFile) record(p *page.Page) string {
 // that is an [*edits.Error] is for the model.
 func (s *Session) ReadText(ctx context.Context, path string, lines Range) (string, error) {
 	isFile := false
-	text, notes, err := s.desk.lookAt(ctx, path, func(f *shownFile) (string, error) {
+	text, notes, err := s.conversation.readPath(ctx, path, func(f *shownFile) (string, error) {
 		isFile = true
 		return f.text(lines)
 	}, 0)
@@ -113,7 +113,7 @@ func (s *Session) ReadText(ctx context.Context, path string, lines Range) (strin
 		return "", page.Refuse(edits.NotRegular, path, "it is a folder. Name a file in it.")
 	}
 	for _, note := range notes {
-		s.desk.notify(note)
+		s.conversation.notify(note)
 	}
 	return text, err
 }
@@ -146,18 +146,18 @@ func skipLines(text string, offset, count int) int {
 // lines of a file, or all of it if none are given. Data is the whole file as the
 // viewer read it, in its own encoding. It fails if the path is out of scope.
 func (s *Session) Seen(ctx context.Context, path, data string, lines ...Range) error {
-	d := s.desk
-	if err := d.learning.acquire(ctx); err != nil {
+	conv := s.conversation
+	if err := conv.memoryLock.acquire(ctx); err != nil {
 		return err
 	}
-	defer d.learning.release()
-	resolved, err := d.realPath(path)
+	defer conv.memoryLock.release()
+	resolved, err := conv.realPath(path)
 	if err != nil {
 		return fmt.Errorf("tool: the path %q: %w", path, err)
 	}
-	f := &shownFile{desk: d, path: resolved}
+	f := &shownFile{conversation: conv, path: resolved}
 	// The memory outlives the call, and must not keep a larger text of the host's alive.
-	f.content = d.memory.ContentOf(strings.Clone(data), f.encoding())
+	f.content = conv.memory.ContentOf(strings.Clone(data), f.encoding())
 	for _, r := range lines {
 		if r.Start < 1 || r.Count < 0 {
 			return fmt.Errorf("tool: %d lines from line %d are no range", r.Count, r.Start)
@@ -168,8 +168,8 @@ func (s *Session) Seen(ctx context.Context, path, data string, lines ...Range) e
 		f.lines = []linemap.Range{f.content.All()}
 	}
 	// The viewer has not told the model what changed, so none of that counts as seen.
-	for _, note := range d.learnShown(f, 0) {
-		d.notify(note)
+	for _, note := range conv.recordShown(f, 0) {
+		conv.notify(note)
 	}
 	return nil
 }

@@ -12,20 +12,20 @@ import (
 
 // rehearse resolves a call for a preview. It asks nobody, writes nothing, and
 // leaves the memory as it is.
-func (d *desk) rehearse(ctx context.Context, c *call.Call) (*edits.Plan, error) {
-	if d.broken != nil {
-		return nil, d.broken
+func (conv *conversation) rehearse(ctx context.Context, c *call.Call) (*edits.Plan, error) {
+	if conv.broken != nil {
+		return nil, conv.broken
 	}
 	// A commit in between would make the model's own change look like another's.
-	if err := d.learning.acquire(ctx); err != nil {
+	if err := conv.memoryLock.acquire(ctx); err != nil {
 		return nil, err
 	}
-	defer d.learning.release()
-	d.book.Begin(c, d.knownFor(ctx).at)
-	o := d.editOptions(c.Absolute)
+	defer conv.memoryLock.release()
+	conv.refusedCalls.Begin(c, conv.knownFor(ctx).at)
+	o := conv.editOptions(c.Absolute)
 	o.CheckNewText = false // The new text may be incomplete.
-	files := recall.NewFiles(d.root, d.memory, o)
-	resolution, err := recall.Resolve(files, c, d.inSession)
+	files := recall.NewFiles(conv.root, conv.memory, o)
+	resolution, err := recall.Resolve(files, c, conv.inSession)
 	refused := asRefusals(err)
 	if refused == nil {
 		return resolution.Plan, err
@@ -37,7 +37,7 @@ func (d *desk) rehearse(ctx context.Context, c *call.Call) (*edits.Plan, error) 
 		case byMemory && r.Kind == edits.Ambiguous:
 			// Only the real call can settle which version the answer will count in.
 			return nil, nil
-		case byMemory && (r.Kind == edits.Stale || r.Kind == edits.Exists), d.hasChanged(files, r.Path):
+		case byMemory && (r.Kind == edits.Stale || r.Kind == edits.Exists), conv.hasChanged(files, r.Path):
 			// What the refusal shows would not count as seen, so the next try would fare no better.
 			r = &edits.Refusal{Kind: r.Kind, Path: r.Path, Edit: r.Edit, Hunk: r.Hunk,
 				Message: quote.Path(r.Path) + ": the change does not fit what you have seen of the file as it is now. Read it first."}
@@ -48,8 +48,8 @@ func (d *desk) rehearse(ctx context.Context, c *call.Call) (*edits.Plan, error) 
 }
 
 // hasChanged reports whether a file is no longer as the model last saw it.
-func (d *desk) hasChanged(files *recall.Files, path string) bool {
+func (conv *conversation) hasChanged(files *recall.Files, path string) bool {
 	f := files.Find(path)
-	last, remembered := d.memory.Last(f.Path)
+	last, remembered := conv.memory.Last(f.Path)
 	return remembered && f.Exists && !last.Same(files.Content(f))
 }

@@ -14,7 +14,7 @@ func (s *Session) ReplaceLines() Tool {
 		`Give each range's first and last line number, and the text of those two lines as a check, with their indentation and without the numbers. ` +
 		`Use the numbers as you read them: they still hold after your earlier edits, and for all the ranges of one call, which must not overlap. ` +
 		`To insert, replace a neighbouring line and repeat it in new_text. If any range is refused, none is written. ` + afterRefusal
-	return s.desk.newTool(toolSpec{
+	return s.conversation.newTool(toolSpec{
 		name: "replace_lines", description: description,
 		arguments: schema.Object(schema.Array("edits", "The ranges to replace.", schema.Object(
 			schema.String("path", "The file, relative to the project root."),

@@ -14,10 +14,10 @@ import (
 // A review is the way of one call to the disk: resolve, dry run, ask, commit.
 // Tools, Go calls and streams all take it.
 type review struct {
-	desk    *desk
-	call    *call.Call
-	options *edits.Options
-	// root is the guard that judges the call. It is the desk's, unless the call is
+	conversation *conversation
+	call         *call.Call
+	options      *edits.Options
+	// root is the guard that judges the call. It is the conversation's, unless the call is
 	// strict about syntax or has overruled a check.
 	root *fsguard.Root
 
@@ -30,13 +30,13 @@ type review struct {
 	recovered []string
 }
 
-func (d *desk) review(ctx context.Context, c *call.Call) outcome {
-	if d.broken != nil {
-		return outcome{err: d.broken}
+func (conv *conversation) review(ctx context.Context, c *call.Call) outcome {
+	if conv.broken != nil {
+		return outcome{err: conv.broken}
 	}
-	d.book.Begin(c, d.knownFor(ctx).at)
-	r := &review{desk: d, call: c, options: d.editOptions(c.Absolute)}
-	if name := d.offeredAmend(); name != "" && c.Plan == nil && d.book.Fits(c) {
+	conv.refusedCalls.Begin(c, conv.knownFor(ctx).at)
+	r := &review{conversation: conv, call: c, options: conv.editOptions(c.Absolute)}
+	if name := conv.offeredAmend(); name != "" && c.Plan == nil && conv.refusedCalls.Fits(c) {
 		r.options.Amend = name
 	}
 	for {
@@ -44,7 +44,7 @@ func (d *desk) review(ctx context.Context, c *call.Call) outcome {
 			return *end
 		}
 		var err error
-		r.approved, err = d.approve.ask(ctx, r.proposal.Plan)
+		r.approved, err = conv.approve.ask(ctx, r.proposal.Plan)
 		if err != nil {
 			// The files may have changed while the user decided, so the memory learns nothing.
 			return r.stopped(err)
@@ -63,7 +63,7 @@ func (r *review) stopped(err error) outcome {
 // advance commits what is approved. It returns nil when it has a new proposal,
 // which needs an answer.
 func (r *review) advance(ctx context.Context) *outcome {
-	for _, l := range []lock{r.desk.learning, r.desk.turn} {
+	for _, l := range []lock{r.conversation.memoryLock, r.conversation.commitLock} {
 		if err := l.acquire(ctx); err != nil {
 			return new(r.stopped(err))
 		}
@@ -85,7 +85,7 @@ func (r *review) advance(ctx context.Context) *outcome {
 func (r *review) commit(ctx context.Context) (*fsguard.Result, error) {
 	if r.proposal == nil {
 		// What a crash left half written would be refused as already applied.
-		recovered, err := r.desk.root.Recover(ctx)
+		recovered, err := r.conversation.root.Recover(ctx)
 		if err != nil {
 			return nil, err
 		}
@@ -120,12 +120,12 @@ func (r *review) commit(ctx context.Context) (*fsguard.Result, error) {
 // only if it covers the new plan.
 func (r *review) propose() (err error) {
 	r.root = nil
-	r.files = recall.NewFiles(r.desk.root, r.desk.memory, r.options)
-	r.proposal, err = recall.Resolve(r.files, r.call, r.desk.inSession)
+	r.files = recall.NewFiles(r.conversation.root, r.conversation.memory, r.options)
+	r.proposal, err = recall.Resolve(r.files, r.call, r.conversation.inSession)
 	if err != nil {
 		return err
 	}
-	if r.desk.approve.asksNobody() || r.approved != nil && sameEffect(r.approved, r.proposal.Plan) {
+	if r.conversation.approve.asksNobody() || r.approved != nil && sameEffect(r.approved, r.proposal.Plan) {
 		r.approved = r.proposal.Plan
 	} else {
 		r.approved = nil
@@ -148,8 +148,8 @@ func (r *review) try(ctx context.Context) (*fsguard.Result, error) {
 
 // dryRun judges the proposal, and chooses the guard that is to commit it.
 func (r *review) dryRun() (err error) {
-	r.root = r.desk.root
-	guard := r.desk.guard
+	r.root = r.conversation.root
+	guard := r.conversation.guard
 	if r.call.StrictSyntax && !guard.StrictSyntax {
 		guard.StrictSyntax = true
 		r.root, err = r.root.With(&guard)
@@ -205,12 +205,12 @@ func exempting(checks []fsguard.Check, plan *edits.Plan, objections []*edits.Ref
 func (r *review) landed(done *fsguard.Result) outcome {
 	end := r.stopped(nil)
 	end.done, end.hunks = done, hunksOf(done.Written)
-	l := r.newLesson()
-	l.learnCommit(r.proposal, r.approved, done.Written, end.hunks)
-	l.sawCreated(r.call, r.proposal)
-	end.notes = slices.Concat(end.notes, l.notes, leftOut(r.proposal.Plan, r.approved))
-	r.desk.book.Renumbered(r.proposal.Paths...)
-	r.desk.book.Landed(r.call)
+	u := r.newMemoryUpdate()
+	u.recordCommit(r.proposal, r.approved, done.Written, end.hunks)
+	u.recordCreated(r.call, r.proposal)
+	end.notes = slices.Concat(end.notes, u.notes, leftOut(r.proposal.Plan, r.approved))
+	r.conversation.refusedCalls.Renumbered(r.proposal.Paths...)
+	r.conversation.refusedCalls.Landed(r.call)
 	return end
 }
 
@@ -218,15 +218,15 @@ func (r *review) landed(done *fsguard.Result) outcome {
 // the refusals show of them.
 func (r *review) refused(refused *edits.Error) outcome {
 	end := r.stopped(refused)
-	l := r.newLesson()
+	u := r.newMemoryUpdate()
 	for _, f := range r.proposal.Named {
-		l.observe(f)
+		u.observe(f)
 	}
-	l.remindOfCells(refused.Refusals)
-	end.notes = append(end.notes, l.notes...)
-	l.learnRefusals(shownOf(refused.Refusals, slices.Concat(end.notes, refused.Notes)))
-	end.kept = &call.Refused{Call: r.call, Refusals: refused.Refusals, Paths: r.proposal.Paths, At: r.desk.memory.Now()}
+	u.remindOfCells(refused.Refusals)
+	end.notes = append(end.notes, u.notes...)
+	u.recordRefusals(shownOf(refused.Refusals, slices.Concat(end.notes, refused.Notes)))
+	end.kept = &call.Refused{Call: r.call, Refusals: refused.Refusals, Paths: r.proposal.Paths, At: r.conversation.memory.Now()}
 	end.amendName = r.options.Amend
-	r.desk.book.Expect(end.kept)
+	r.conversation.refusedCalls.Expect(end.kept)
 	return end
 }

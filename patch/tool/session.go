@@ -15,14 +15,14 @@ import (
 //
 // A session is cheap and needs no Close. It holds at most [Options.MaxMemory].
 type Session struct {
-	desk *desk
+	conversation *conversation
 }
 
 // Session starts a conversation, with an empty memory. The id names it in the
 // history, so that it takes back only its own commits; "" is the kit's own name.
 // Keep the session for as long as the model keeps its context.
 func (k *Kit) Session(id string) *Session {
-	guard, root := k.desk.guard, k.desk.root
+	guard, root := k.conversation.guard, k.conversation.root
 	var broken error
 	if id != "" && id != guard.History.Session {
 		guard.History = new(*guard.History)
@@ -33,9 +33,9 @@ func (k *Kit) Session(id string) *Session {
 		}
 		broken = err
 	}
-	d := newDesk(k.desk.settings, root, guard)
-	d.inSession, d.broken = true, broken
-	return &Session{d}
+	conv := newConversation(k.conversation.settings, root, guard)
+	conv.inSession, conv.broken = true, broken
+	return &Session{conv}
 }
 
 // Tools returns read, edit, write, replace_lines, notebook_edit and amend.
@@ -67,34 +67,34 @@ func (s *Session) ToolsNamed(names ...string) (Set, error) {
 }
 
 // Edit is [Kit.Edit] in the session.
-func (s *Session) Edit() Tool { return s.desk.edit() }
+func (s *Session) Edit() Tool { return s.conversation.edit() }
 
 // ApplyPatch is [Kit.ApplyPatch] in the session.
-func (s *Session) ApplyPatch() Tool { return s.desk.applyPatch() }
+func (s *Session) ApplyPatch() Tool { return s.conversation.applyPatch() }
 
 // PatchOperation is [Kit.PatchOperation] in the session.
-func (s *Session) PatchOperation() Tool { return s.desk.patchOperation() }
+func (s *Session) PatchOperation() Tool { return s.conversation.patchOperation() }
 
 // TextEditor is [Kit.TextEditor] in the session.
-func (s *Session) TextEditor() Tool { return s.desk.textEditor() }
+func (s *Session) TextEditor() Tool { return s.conversation.textEditor() }
 
 // SmartPatch is [Kit.SmartPatch] in the session.
-func (s *Session) SmartPatch() Tool { return s.desk.smartPatch() }
+func (s *Session) SmartPatch() Tool { return s.conversation.smartPatch() }
 
 // Apply is [Kit.Apply] in the session, for a host that decodes its own schema.
 // Line numbers count in what the model last saw or made.
 func (s *Session) Apply(ctx context.Context, list []edits.Edit) *Result {
-	return s.desk.run(ctx, call.Of(list...))
+	return s.conversation.run(ctx, call.Of(list...))
 }
 
 // ApplyReply is [Kit.ApplyReply] in the session.
 func (s *Session) ApplyReply(ctx context.Context, reply string) *Result {
-	return s.desk.applyReply(ctx, reply)
+	return s.conversation.applyReply(ctx, reply)
 }
 
 // Stream is [Kit.Stream] in the session, whose memory learns what it writes. Its
 // line numbers count in the files as they are, and its refusals cannot be amended:
 // a stream has its own way to ask again.
 func (s *Session) Stream(ctx context.Context, o *stream.Options) (*stream.Stream, error) {
-	return s.desk.stream(ctx, o)
+	return s.conversation.stream(ctx, o)
 }

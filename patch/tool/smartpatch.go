@@ -31,18 +31,18 @@ func patchText() *schema.Schema {
 
 // SmartPatch returns the tool "smart_patch", which updates one file with a
 // [patch.SmartPatch] envelope: {"relativePath", "patchText"}.
-func (k *Kit) SmartPatch() Tool { return k.desk.smartPatch() }
+func (k *Kit) SmartPatch() Tool { return k.conversation.smartPatch() }
 
-func (d *desk) smartPatch() Tool {
-	return d.newTool(toolSpec{
+func (conv *conversation) smartPatch() Tool {
+	return conv.newTool(toolSpec{
 		name: "smart_patch", description: smartDescription,
 		arguments: schema.Object(schema.String("relativePath", "The file, relative to the project root."), patchText()),
-		changes:   d.smartCall,
+		changes:   conv.smartCall,
 	})
 }
 
-func (d *desk) smartCall(v schema.Value) (*call.Call, error) {
-	c, err := d.parse(v.Text("patchText"), patch.Options{Format: patch.SmartPatch, Path: v.Text("relativePath")})
+func (conv *conversation) smartCall(v schema.Value) (*call.Call, error) {
+	c, err := conv.parse(v.Text("patchText"), patch.Options{Format: patch.SmartPatch, Path: v.Text("relativePath")})
 	if err != nil {
 		return nil, err
 	}
@@ -68,16 +68,16 @@ func SmartPatchIn(first *Kit, more ...*Kit) Tool {
 			if err != nil {
 				return Report(nil, err)
 			}
-			r := k.desk.run(ctx, c)
+			r := k.conversation.run(ctx, c)
 			if _, within := innermost([]*Kit{k}, v.Text("rootDirectory")); within != "." {
 				r.Message += "\nThe paths above count from " + quote.Path(k.folder()) + `, not from "rootDirectory".`
 			}
 			return r
 		},
 	}
-	t := first.desk.newTool(spec)
+	t := first.conversation.newTool(spec)
 	t.rehearse = func(ctx context.Context, arguments []byte) (*edits.Plan, error) {
-		v, _, err := first.desk.decode(spec, arguments)
+		v, _, err := first.conversation.decode(spec, arguments)
 		if err != nil {
 			return nil, err
 		}
@@ -85,7 +85,7 @@ func SmartPatchIn(first *Kit, more ...*Kit) Tool {
 		if err != nil {
 			return nil, err
 		}
-		return k.desk.rehearse(ctx, c)
+		return k.conversation.rehearse(ctx, c)
 	}
 	return t
 }
@@ -113,7 +113,7 @@ func (kits kitList) route(v schema.Value) (*Kit, *call.Call, error) {
 	if holder == nil || k == nil {
 		return nil, nil, refusal(edits.BadPath, given, `"rootDirectory" must be `+kits.allowed()+`, not "`+quote.Path(dir)+`".`)
 	}
-	c, err := k.desk.smartCall(v)
+	c, err := k.conversation.smartCall(v)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -28,7 +28,7 @@ type Tool struct {
 
 	// The rest is not set in a tool that the host made.
 	kind      string // the original Name
-	desk      *desk
+	desk      *conversation
 	arguments *schema.Schema
 	// rehearse resolves whole arguments as Call would, and stops there. The plan is
 	// nil if the call changes no file, or if only the real call can judge it.
@@ -92,36 +92,36 @@ type toolSpec struct {
 	answers func(context.Context, schema.Value) *Result
 }
 
-func (d *desk) newTool(spec toolSpec) Tool {
+func (conv *conversation) newTool(spec toolSpec) Tool {
 	return Tool{
 		Name: spec.name, Description: spec.description, Schema: spec.arguments.Strict(), ReadOnly: spec.readOnly,
-		kind: spec.name, desk: d, arguments: spec.arguments,
+		kind: spec.name, desk: conv, arguments: spec.arguments,
 		Call: func(ctx context.Context, arguments []byte) *Result {
-			v, c, err := d.decode(spec, arguments)
+			v, c, err := conv.decode(spec, arguments)
 			switch {
 			case err != nil && spec.readOnly:
-				return refusedPlainly(err, d.takeNotices())
+				return refusedPlainly(err, conv.takeNotices())
 			case err != nil:
-				return d.fail(err)
+				return conv.fail(err)
 			case c != nil:
-				return d.run(ctx, c)
+				return conv.run(ctx, c)
 			}
 			return spec.answers(ctx, v)
 		},
 		rehearse: func(ctx context.Context, arguments []byte) (*edits.Plan, error) {
-			_, c, err := d.decode(spec, arguments)
+			_, c, err := conv.decode(spec, arguments)
 			if c == nil {
 				return nil, err
 			}
-			return d.rehearse(ctx, c)
+			return conv.rehearse(ctx, c)
 		},
 	}
 }
 
 // decode reads a tool's arguments. The call is nil if they change no file.
-func (d *desk) decode(spec toolSpec, arguments []byte) (v schema.Value, c *call.Call, err error) {
-	if d.MaxBytes > 0 && int64(len(arguments)) > d.MaxBytes {
-		return v, nil, refusal(edits.TooLarge, "", fmt.Sprintf("The arguments have more than %d bytes, which is the limit. Send the changes in smaller parts.", d.MaxBytes))
+func (conv *conversation) decode(spec toolSpec, arguments []byte) (v schema.Value, c *call.Call, err error) {
+	if conv.MaxBytes > 0 && int64(len(arguments)) > conv.MaxBytes {
+		return v, nil, refusal(edits.TooLarge, "", fmt.Sprintf("The arguments have more than %d bytes, which is the limit. Send the changes in smaller parts.", conv.MaxBytes))
 	}
 	if spec.bare != nil {
 		c, err = spec.bare(arguments)

@@ -10,7 +10,7 @@ import (
 // Their line and cell numbers all count in what it knew then, in whatever order they
 // run. Outside a turn, a call counts in what the calls before it have made.
 type Turn struct {
-	known map[*desk]knowledge
+	known map[*conversation]knowledge
 }
 
 // knowledge is what a model knew at one moment.
@@ -21,7 +21,7 @@ type knowledge struct {
 
 // NewTurn starts a turn. Call it for each reply of the model, before its first call runs.
 func (s Set) NewTurn() *Turn {
-	turn := &Turn{known: map[*desk]knowledge{}}
+	turn := &Turn{known: map[*conversation]knowledge{}}
 	for _, t := range s {
 		if t.desk != nil {
 			turn.known[t.desk] = t.desk.knownNow()
@@ -38,14 +38,16 @@ func (t *Turn) Context(ctx context.Context) context.Context {
 	return context.WithValue(ctx, turnKey{}, t)
 }
 
-func (d *desk) knownNow() knowledge { return knowledge{d.memory.Now(), d.cells.state()} }
+func (conv *conversation) knownNow() knowledge {
+	return knowledge{conv.memory.Now(), conv.cells.state()}
+}
 
 // knownFor returns what the model knew when it wrote the call that has ctx.
-func (d *desk) knownFor(ctx context.Context) knowledge {
+func (conv *conversation) knownFor(ctx context.Context) knowledge {
 	if turn, ok := ctx.Value(turnKey{}).(*Turn); ok {
-		if known, ok := turn.known[d]; ok {
+		if known, ok := turn.known[conv]; ok {
 			return known
 		}
 	}
-	return d.knownNow()
+	return conv.knownNow()
 }

@@ -16,7 +16,7 @@ func (s *Session) Write() Tool {
 		`A file that exists is replaced only if you have seen all of it as it is now, so read it first; to change a part, edit it instead. ` +
 		`With append, content is added as new lines at the end, with no need to read; use that to write a very long file in parts, each of whole lines. ` +
 		`Write content in full, never a comment that stands for unchanged code. The file's line endings and encoding are kept.`
-	return s.desk.newTool(toolSpec{
+	return s.conversation.newTool(toolSpec{
 		name: "write", description: description,
 		// The long text comes last, so that a preview can refuse before it is written.
 		arguments: schema.Object(
@@ -46,9 +46,9 @@ func (s *Session) AppendFile(ctx context.Context, path, content string) *Result 
 func (s *Session) write(ctx context.Context, path, content string, how call.Write) *Result {
 	c, err := writing(path, content, how)
 	if err != nil {
-		return s.desk.fail(err)
+		return s.conversation.fail(err)
 	}
-	return s.desk.run(ctx, c)
+	return s.conversation.run(ctx, c)
 }
 
 func writing(path, content string, how call.Write) (*call.Call, error) {

@@ -1,5 +1,5 @@
 // Package call holds what one tool call asks for, in a form that can be judged
-// again and corrected, and the book of the calls that were refused.
+// again and corrected, and keeps the calls that were refused.
 package call
 
 import (

@@ -190,6 +190,10 @@ func (a *amendment) replace(r *edits.Refusal, c Correction) error {
 	if !hasTexts && (c.Old == nil || c.New == nil) {
 		return errors.New(`its edit has no texts to keep, so give both "old_text" and "new_text"`)
 	}
+	// The model never wrote a hunk's two sides, and would pair its text with the wrong lines.
+	if d.hasContext(part) && (c.Old == nil) != (c.New == nil) {
+		return errors.New(`it is about a hunk with unchanged lines, so give both "old_text" and "new_text". They take the place of the whole hunk`)
+	}
 	sent := e.Old
 	e.Old, e.New = *cmp.Or(c.Old, &e.Old), *cmp.Or(c.New, &e.New)
 	if c.Old == nil || e.Old == "" && sent == "" {

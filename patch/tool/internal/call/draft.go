@@ -101,6 +101,12 @@ func (d *draft) asReplace(part int) (edits.Replace, bool) {
 	return edits.Replace{Path: path}, false
 }
 
+// hasContext reports whether a part is a hunk with unchanged lines.
+func (d *draft) hasContext(part int) bool {
+	hunks := d.hunks()
+	return part < len(hunks) && slices.ContainsFunc(hunks[part].Lines, func(l edits.Line) bool { return l.Op == edits.Keep })
+}
+
 // side returns a hunk's text without the lines that have one operation.
 func side(h edits.Hunk, without edits.Op) string {
 	var b strings.Builder

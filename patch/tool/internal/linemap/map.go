@@ -115,17 +115,17 @@ func (s *side) spread(start, step int) (anchors, reached []int32) {
 	return anchors, reached
 }
 
-// A fate is what became of a line.
-type fate int
+// A status is what became of a line.
+type status int
 
 const (
-	changed fate = iota
+	changed status = iota
 	kept
 	disputed // it could be either of two lines
 )
 
 // follow returns the other text's line for one of this text.
-func (s *side) follow(line int) (int, fate) {
+func (s *side) follow(line int) (int, status) {
 	up, down := s.fromAbove[line], s.fromBelow[line]
 	// Text is added at the end so often that the end of the file says nothing against an anchor.
 	onlyEndDisagrees := int(s.below[line]) == len(s.ids)-1 && s.above[line] > 0
@@ -139,7 +139,7 @@ func (s *side) follow(line int) (int, fate) {
 }
 
 // byCount follows a line that a change has cut off from the anchor above it.
-func (s *side) byCount(line int) (int, fate) {
+func (s *side) byCount(line int) (int, status) {
 	top := s.above[line]
 	if s.other.below[s.partner[top]+1] != s.partner[s.below[line]] {
 		return 0, changed // Lines have moved in or out.
@@ -189,7 +189,7 @@ func (s *side) linesBelow(anchor int32) map[int32][]int32 {
 }
 
 // line returns where an old line is now.
-func (m *Map) line(line int) (int, fate) {
+func (m *Map) line(line int) (int, status) {
 	if line < 1 || line > len(m.Before) {
 		return 0, changed
 	}
@@ -199,12 +199,12 @@ func (m *Map) line(line int) (int, fate) {
 	if m.old == nil {
 		m.findAnchors()
 	}
-	now, fate := m.old.follow(line)
-	if fate != kept {
-		return 0, fate
+	now, status := m.old.follow(line)
+	if status != kept {
+		return 0, status
 	}
 	// If a block was removed, one of its lines can lead to a line that is another's.
-	if back, fate := m.new.follow(now); fate != kept || back != line {
+	if back, status := m.new.follow(now); status != kept || back != line {
 		return 0, disputed
 	}
 	if m.hasMoved(int(m.old.above[line])) {
@@ -229,9 +229,9 @@ func (m *Map) Near(r Range) Range { return Near(m.Hunks, r) }
 // Only the first line must be beyond dispute. Blocks differ at the top and end
 // alike, so one that is added below r nearly always disputes its last line.
 func (m *Map) Lines(r Range) (Range, bool) {
-	start, fate := m.line(r.Start)
+	start, status := m.line(r.Start)
 	now := r.Shift(start - r.Start)
-	if fate != kept || r.End-1 > len(m.Before) || now.End-1 > len(m.After) {
+	if status != kept || r.End-1 > len(m.Before) || now.End-1 > len(m.After) {
 		return Range{}, false
 	}
 	return now, slices.Equal(m.Before[r.Start-1:r.End-1], m.After[now.Start-1:now.End-1])
@@ -241,13 +241,13 @@ func (m *Map) Lines(r Range) (Range, bool) {
 // It stays below the line above it, or, if that one changed, above the line below.
 // It fails if both changed.
 func (m *Map) Gap(line int) (int, bool) {
-	above, fateAbove := m.line(line - 1)
-	if fateAbove != changed {
-		return above + 1, fateAbove == kept
+	above, statusAbove := m.line(line - 1)
+	if statusAbove != changed {
+		return above + 1, statusAbove == kept
 	}
-	below, fateBelow := m.line(line)
+	below, statusBelow := m.line(line)
 	if line == 1 {
-		return 1, fateBelow != changed || len(m.Hunks) == 0
+		return 1, statusBelow != changed || len(m.Hunks) == 0
 	}
-	return below, fateBelow == kept
+	return below, statusBelow == kept
 }

@@ -27,9 +27,9 @@ type Memory struct {
 	mu    sync.Mutex
 	now   Stamp
 	files map[string]*file
-	// Files leave recent for faded, where they keep only the digest of their last
+	// Files leave recent for digestOnly, where they keep only the digest of their last
 	// version. That is enough to notice a change, though not to show it.
-	recent, faded queue
+	recent, digestOnly queue
 }
 
 // A queue holds files, the least recently used first.
@@ -60,13 +60,13 @@ func (f *file) last() *Version { return &f.versions[len(f.versions)-1] }
 // New returns an empty memory that holds about limit bytes at most.
 func New(limit int) *Memory {
 	m := &Memory{seed: maphash.MakeSeed()}
-	m.faded.limit = limit / 8
-	m.recent.limit = limit - m.faded.limit
+	m.digestOnly.limit = limit / 8
+	m.recent.limit = limit - m.digestOnly.limit
 	return m
 }
 
 // MaxText returns the size of the largest text that is kept.
-func (m *Memory) MaxText() int { return (m.recent.limit + m.faded.limit) / 2 }
+func (m *Memory) MaxText() int { return (m.recent.limit + m.digestOnly.limit) / 2 }
 
 // Now returns the present moment.
 func (m *Memory) Now() Stamp {
@@ -256,10 +256,10 @@ func (m *Memory) store(f *file) {
 		old.leave()
 		old.versions = []Version{*old.last()}
 		old.last().Text, old.last().HasText = "", false
-		old.enter(&m.faded)
+		old.enter(&m.digestOnly)
 	}
-	for m.faded.size > m.faded.limit {
-		m.drop(m.faded.oldest())
+	for m.digestOnly.size > m.digestOnly.limit {
+		m.drop(m.digestOnly.oldest())
 	}
 }
 

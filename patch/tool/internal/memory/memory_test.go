@@ -35,13 +35,13 @@ func TestTheBoundHoldsWhateverHappens(t *testing.T) {
 		for _, f := range m.files {
 			size += f.measure()
 		}
-		if size > limit || size != m.recent.size+m.faded.size || len(m.files) != m.recent.Len()+m.faded.Len() {
-			t.Fatalf("step %d: %d files hold %d bytes, and the queues count %d", i, len(m.files), size, m.recent.size+m.faded.size)
+		if size > limit || size != m.recent.size+m.digestOnly.size || len(m.files) != m.recent.Len()+m.digestOnly.Len() {
+			t.Fatalf("step %d: %d files hold %d bytes, and the queues count %d", i, len(m.files), size, m.recent.size+m.digestOnly.size)
 		}
 	}
 }
 
-func TestAFileFadesBeforeItIsForgotten(t *testing.T) {
+func TestAFileKeepsItsDigestBeforeItIsForgotten(t *testing.T) {
 	m := New(64 << 10)
 	m.readWhole("first", "a\nb\n")
 	fill := func(from, to int) {

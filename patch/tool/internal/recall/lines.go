@@ -18,7 +18,7 @@ import (
 // A rangeEdit is one such range in its file.
 type rangeEdit struct {
 	call.Lines
-	*judge
+	*resolver
 	file *file
 	sent linemap.Range
 }
@@ -34,8 +34,8 @@ type reading struct {
 	unseen bool
 }
 
-func (j *judge) lines(l call.Lines, origin call.Origin, f *file) edits.Edit {
-	e := &rangeEdit{Lines: l, judge: j, file: f, sent: linemap.Range{Start: l.Start, End: l.End + 1}}
+func (rs *resolver) lines(l call.Lines, origin call.Origin, f *file) edits.Edit {
+	e := &rangeEdit{Lines: l, resolver: rs, file: f, sent: linemap.Range{Start: l.Start, End: l.End + 1}}
 	e.First, e.Last = trimEnd(l.First), trimEnd(l.Last)
 	if !f.hasText() {
 		// Package edits says why the file cannot be edited, whatever the old text is.

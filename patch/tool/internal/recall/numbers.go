@@ -30,14 +30,14 @@ type number struct {
 	afterEdits bool
 }
 
-func (j *judge) carryLine(e edits.Replace, origin call.Origin, f *file) int {
+func (rs *resolver) carryLine(e edits.Replace, origin call.Origin, f *file) int {
 	old := text.Plain(e.Old)
 	count := strings.Count(strings.TrimSuffix(old, "\n"), "\n") + 1
-	return j.carry(f, number{lines: linemap.Range{Start: e.Line, End: e.Line + count}, old: old, wholeLines: e.WholeLines, origin: origin})
+	return rs.carry(f, number{lines: linemap.Range{Start: e.Line, End: e.Line + count}, old: old, wholeLines: e.WholeLines, origin: origin})
 }
 
-func (j *judge) carryHunks(e edits.Update, origins []call.Origin, f *file) edits.Update {
-	if !slices.ContainsFunc(e.Hunks, func(h edits.Hunk) bool { return h.Start > 0 }) || !j.remembers(f) {
+func (rs *resolver) carryHunks(e edits.Update, origins []call.Origin, f *file) edits.Update {
+	if !slices.ContainsFunc(e.Hunks, func(h edits.Hunk) bool { return h.Start > 0 }) || !rs.remembers(f) {
 		return e
 	}
 	// A diff that names the present version was not written from what the model last saw.
@@ -58,10 +58,10 @@ func (j *judge) carryHunks(e edits.Update, origins []call.Origin, f *file) edits
 		}
 		n.old = text.Plain(old.String())
 		n.lines.End += strings.Count(n.old, "\n")
-		e.Hunks[i].Start = j.carry(f, n)
+		e.Hunks[i].Start = rs.carry(f, n)
 	}
 	// Numbers that were carried from the diff's own version now count in the present one.
-	if p := j.countedIn(f, origins[0]); p != nil && p.HasText && isBaseOf(e, p.Text) {
+	if p := rs.countedIn(f, origins[0]); p != nil && p.HasText && isBaseOf(e, p.Text) {
 		e.Base = ""
 	}
 	return e
@@ -71,14 +71,14 @@ func isBaseOf(e edits.Update, data string) bool {
 	return e.Base != "" && strings.HasPrefix(text.BlobID(data), e.Base)
 }
 
-func (j *judge) remembers(f *file) bool {
-	_, ok := j.memory().Last(f.Path)
+func (rs *resolver) remembers(f *file) bool {
+	_, ok := rs.memory().Last(f.Path)
 	return ok && f.hasText()
 }
 
 // countedIn returns the version in which a number counts, or nil if that is gone.
-func (j *judge) countedIn(f *file, origin call.Origin) *past {
-	v, ok := j.memory().At(f.Path, origin.At)
+func (rs *resolver) countedIn(f *file, origin call.Origin) *past {
+	v, ok := rs.memory().At(f.Path, origin.At)
 	if !ok {
 		return nil
 	}
@@ -87,11 +87,11 @@ func (j *judge) countedIn(f *file, origin call.Origin) *past {
 
 // carry returns a number as it counts in the present file. If it cannot be carried
 // and the text has no need of it, that is zero. Otherwise the item is refused.
-func (j *judge) carry(f *file, n number) int {
-	if !j.remembers(f) {
+func (rs *resolver) carry(f *file, n number) int {
+	if !rs.remembers(f) {
 		return n.lines.Start
 	}
-	p := j.countedIn(f, n.origin)
+	p := rs.countedIn(f, n.origin)
 	if p == nil {
 		p = &past{file: f} // It has no text, so nothing can be carried from it.
 	}
@@ -104,10 +104,10 @@ func (j *judge) carry(f *file, n number) int {
 		return 0
 	}
 	message := "its line number cannot be trusted, since the file has changed there since you last saw it."
-	if len(j.Own) < maxQuoted {
+	if len(rs.Own) < maxQuoted {
 		message += " The lines there are now:\n" + f.quote(p.near(n.lines), 4, quoteSize) + "\nSend it with the line as it counts in these."
 	}
-	j.rejectWith(f, edits.Refusal{Kind: edits.Stale, Hunk: n.hunk, Message: message})
+	rs.rejectWith(f, edits.Refusal{Kind: edits.Stale, Hunk: n.hunk, Message: message})
 	return 0
 }
 

@@ -33,8 +33,8 @@ type Resolution struct {
 	Own []*edits.Refusal
 }
 
-// A judge works through the items of one call.
-type judge struct {
+// A resolver works through the items of one call.
+type resolver struct {
 	Resolution
 	files   *Files
 	call    *call.Call
@@ -52,73 +52,73 @@ type judge struct {
 
 // Resolve is [edits.Resolve] for a call. The resolution is valid with any error.
 func Resolve(files *Files, c *call.Call, protects bool) (*Resolution, error) {
-	j := &judge{files: files, call: c, options: *files.options, protects: protects, written: c.Started, known: map[string]*file{}}
+	rs := &resolver{files: files, call: c, options: *files.options, protects: protects, written: c.Started, known: map[string]*file{}}
 	if c.Plan != nil {
-		return &j.Resolution, j.takePlan()
+		return &rs.Resolution, rs.takePlan()
 	}
-	items, err := j.items()
+	items, err := rs.items()
 	if err != nil {
-		return &j.Resolution, err
+		return &rs.Resolution, err
 	}
 	list := make([]edits.Edit, len(items))
-	limit := cmp.Or(j.options.MaxEdits, defaultMaxEdits)
+	limit := cmp.Or(rs.options.MaxEdits, defaultMaxEdits)
 	if limit < 0 || len(items) <= limit { // A longer list is refused unread.
 		for i, it := range items {
-			j.item = i
-			list[i] = j.edit(it)
+			rs.item = i
+			list[i] = rs.edit(it)
 		}
 	}
-	j.Plan, err = edits.Resolve(files, list, &j.options)
-	if err == nil && j.options.Overwrite && c.Items != nil && c.Items[0].Write == call.Rewrite {
-		j.Plan, err = withoutNotes(j.Plan)
+	rs.Plan, err = edits.Resolve(files, list, &rs.options)
+	if err == nil && rs.options.Overwrite && c.Items != nil && c.Items[0].Write == call.Rewrite {
+		rs.Plan, err = withoutNotes(rs.Plan)
 	}
-	return &j.Resolution, j.withOwnRefusals(err)
+	return &rs.Resolution, rs.withOwnRefusals(err)
 }
 
 // defaultMaxEdits is that of package edits.
 const defaultMaxEdits = 100_000
 
-func (j *judge) items() ([]call.Item, error) {
-	if j.call.Compute == nil {
-		return j.call.Items, nil
+func (rs *resolver) items() ([]call.Item, error) {
+	if rs.call.Compute == nil {
+		return rs.call.Items, nil
 	}
-	j.options.Amend = "" // The model did not write these edits, so it cannot correct them.
-	list, notes, err := j.call.Compute(j.files, &j.options)
-	j.Notes = notes
+	rs.options.Amend = "" // The model did not write these edits, so it cannot correct them.
+	list, notes, err := rs.call.Compute(rs.files, &rs.options)
+	rs.Notes = notes
 	// These have no origins, since they count in the present files.
 	return call.Of(list...).Items, err
 }
 
 // takePlan judges a plan that was resolved elsewhere. All that is left to refuse
 // is the loss of changes that the model has not seen.
-func (j *judge) takePlan() error {
-	j.item = -1
-	for _, c := range j.call.Plan.Changes() {
+func (rs *resolver) takePlan() error {
+	rs.item = -1
+	for _, c := range rs.call.Plan.Changes() {
 		// The plan's own copy of the file may be out of date.
-		f := j.fileFor(j.files.find(c.Before.Path, false))
+		f := rs.fileFor(rs.files.find(c.Before.Path, false))
 		if !c.After.Exists {
-			j.protect(f, "deleted")
-		} else if j.removesUnseenChange(f, c) {
-			j.protect(f, "overwritten")
+			rs.protect(f, "deleted")
+		} else if rs.removesUnseenChange(f, c) {
+			rs.protect(f, "overwritten")
 		}
 	}
-	if len(j.Own) > 0 {
-		return &edits.Error{Refusals: j.Own}
+	if len(rs.Own) > 0 {
+		return &edits.Error{Refusals: rs.Own}
 	}
-	j.Plan = j.call.Plan
+	rs.Plan = rs.call.Plan
 	return nil
 }
 
 // edit returns an item as package edits is to see it.
-func (j *judge) edit(it call.Item) edits.Edit {
-	f, destination := j.locate(it)
+func (rs *resolver) edit(it call.Item) edits.Edit {
+	f, destination := rs.locate(it)
 	if len(it.Origins) > 0 {
-		j.written = it.Origins[0].At
+		rs.written = it.Origins[0].At
 	}
-	refused := len(j.Own)
-	e := j.translate(it, f, destination)
+	refused := len(rs.Own)
+	e := rs.translate(it, f, destination)
 	f.edited = true
-	if len(j.Own) == refused {
+	if len(rs.Own) == refused {
 		return e
 	}
 	// An empty edit is always refused. In the item's place, it keeps the numbers of
@@ -127,39 +127,39 @@ func (j *judge) edit(it call.Item) edits.Edit {
 	return edits.Replace{Path: path}
 }
 
-func (j *judge) translate(it call.Item, f, destination *file) edits.Edit {
+func (rs *resolver) translate(it call.Item, f, destination *file) edits.Edit {
 	if it.Lines != nil {
-		return j.lines(*it.Lines, it.Origins[0], f)
+		return rs.lines(*it.Lines, it.Origins[0], f)
 	}
-	if j.options.Overwrite && destination != nil {
-		j.protect(destination, "overwritten")
+	if rs.options.Overwrite && destination != nil {
+		rs.protect(destination, "overwritten")
 	}
 	switch e := it.Edit.(type) {
 	case edits.Replace:
-		if e.Old == "" && j.options.Overwrite {
-			j.protect(f, "overwritten")
+		if e.Old == "" && rs.options.Overwrite {
+			rs.protect(f, "overwritten")
 		}
 		if e.Old != "" && e.Line > 0 && it.Origins != nil {
-			e.Line = j.carryLine(e, it.Origins[0], f)
+			e.Line = rs.carryLine(e, it.Origins[0], f)
 		}
 		return e
 	case edits.Update:
 		if it.Origins != nil {
-			return j.carryHunks(e, it.Origins, f)
+			return rs.carryHunks(e, it.Origins, f)
 		}
 	case edits.Create:
-		return j.write(e, it.Write, f)
+		return rs.write(e, it.Write, f)
 	case edits.Delete:
 		// A deletion that spells out the content is refused if that has changed.
 		if e.Expect == nil {
-			j.protect(f, "deleted")
+			rs.protect(f, "deleted")
 		}
 	}
 	return it.Edit
 }
 
 // locate finds the files that an item names. The destination may be nil.
-func (j *judge) locate(it call.Item) (f, destination *file) {
+func (rs *resolver) locate(it call.Item) (f, destination *file) {
 	path, to := it.Paths()
 	var actsOnLink, moves bool
 	switch it.Edit.(type) {
@@ -170,69 +170,69 @@ func (j *judge) locate(it call.Item) (f, destination *file) {
 	case edits.Update:
 		moves = to != ""
 	}
-	found := j.files.find(path, !actsOnLink)
-	f = cmp.Or(j.moved[found.Path], j.fileFor(found))
+	found := rs.files.find(path, !actsOnLink)
+	f = cmp.Or(rs.moved[found.Path], rs.fileFor(found))
 	if to == "" {
-		j.Paths = append(j.Paths, found.Path)
+		rs.Paths = append(rs.Paths, found.Path)
 		return f, nil
 	}
-	destination = j.fileFor(j.files.find(to, false))
-	j.Paths = append(j.Paths, destination.Path)
-	if j.Filled == nil {
-		j.Filled, j.moved = map[string]bool{}, map[string]*file{}
+	destination = rs.fileFor(rs.files.find(to, false))
+	rs.Paths = append(rs.Paths, destination.Path)
+	if rs.Filled == nil {
+		rs.Filled, rs.moved = map[string]bool{}, map[string]*file{}
 	}
-	j.Filled[destination.Path] = true
+	rs.Filled[destination.Path] = true
 	if _, swaps := it.Edit.(edits.Swap); swaps {
-		j.Filled[found.Path] = true
+		rs.Filled[found.Path] = true
 		return f, nil
 	}
 	if moves && destination.Path != "" {
-		j.moved[destination.Path] = f
+		rs.moved[destination.Path] = f
 	}
 	return f, destination
 }
 
-func (j *judge) fileFor(found edits.File) *file {
-	f := j.known[found.Path]
+func (rs *resolver) fileFor(found edits.File) *file {
+	f := rs.known[found.Path]
 	if f == nil {
-		f = &file{File: found, files: j.files}
-		j.known[found.Path] = f
+		f = &file{File: found, files: rs.files}
+		rs.known[found.Path] = f
 		if found.Path != "" {
-			j.Named = append(j.Named, found)
+			rs.Named = append(rs.Named, found)
 		}
 	}
 	return f
 }
 
 // reject refuses the present item.
-func (j *judge) reject(f *file, kind edits.Kind, message string) {
-	j.rejectWith(f, edits.Refusal{Kind: kind, Message: message})
+func (rs *resolver) reject(f *file, kind edits.Kind, message string) {
+	rs.rejectWith(f, edits.Refusal{Kind: kind, Message: message})
 }
 
 // rejectWith is reject for a refusal that has more than a kind and a message.
-func (j *judge) rejectWith(f *file, r edits.Refusal) {
+func (rs *resolver) rejectWith(f *file, r edits.Refusal) {
 	subject := quote.Path(f.Path)
 	switch {
-	case r.Hunk > 0 && j.call.HasSeveralParts():
+	case r.Hunk > 0 && rs.call.HasSeveralParts():
 		subject = fmt.Sprintf("Hunk %d (%s)", r.Hunk, subject)
-	case j.call.HasSeveralParts():
-		subject = fmt.Sprintf("Edit %d (%s)", j.item+1, subject)
+	case rs.call.HasSeveralParts():
+		subject = fmt.Sprintf("Edit %d (%s)", rs.item+1, subject)
 	}
-	r.Path, r.Edit, r.Message = f.Path, j.item+1, subject+": "+r.Message
-	j.Own = append(j.Own, &r)
+	r.Path, r.Edit, r.Message = f.Path, rs.item+1, subject+": "+r.Message
+	rs.Own = append(rs.Own, &r)
 }
 
 // withOwnRefusals puts the memory's refusals in place of those of the empty edits.
-func (j *judge) withOwnRefusals(err error) error {
+func (rs *resolver) withOwnRefusals(err error) error {
 	refused, ok := errors.AsType[*edits.Error](err)
-	if !ok || len(j.Own) == 0 {
+	if !ok || len(rs.Own) == 0 {
 		return err
 	}
 	own := map[int]bool{}
-	for _, r := range j.Own {
+	for _, r := range rs.Own {
 		own[r.Edit] = true
 	}
-	all := slices.Clone(j.Own)
+	all := slices.Clone(rs.Own)
 	for _, r := range refused.Refusals {
 		if !own[r.Edit] {
 			all = append(all, r)
@@ -242,4 +242,4 @@ func (j *judge) withOwnRefusals(err error) error {
 	return &edits.Error{Refusals: all}
 }
 
-func (j *judge) memory() *memory.Memory { return j.files.memory }
+func (rs *resolver) memory() *memory.Memory { return rs.files.memory }

@@ -19,16 +19,16 @@ import (
 
 // protect refuses the loss of a file with changes that the model has not seen.
 // The word completes "so it was not ...".
-func (j *judge) protect(f *file, lost string) {
-	if why := j.unseenChange(f, lost); why != "" {
-		j.reject(f, edits.Stale, why)
+func (rs *resolver) protect(f *file, lost string) {
+	if why := rs.unseenChange(f, lost); why != "" {
+		rs.reject(f, edits.Stale, why)
 	}
 }
 
 // unseenChange returns the message of that refusal, or "".
-func (j *judge) unseenChange(f *file, lost string) string {
-	last, remembered := j.memory().Last(f.Path)
-	if !j.protects || !f.Exists || !remembered {
+func (rs *resolver) unseenChange(f *file, lost string) string {
+	last, remembered := rs.memory().Last(f.Path)
+	if !rs.protects || !f.Exists || !remembered {
 		return ""
 	}
 	hasUntoldLines := len(last.Unsure) > 0 && len(last.Unseen) > 0
@@ -36,7 +36,7 @@ func (j *judge) unseenChange(f *file, lost string) string {
 	case !last.Same(f.content()):
 		return "it has changed since you last saw it, so it was not " + lost +
 			". See the change in the note below, and keep what it added unless the user wants it gone. Once you have seen all of it, you may send the call again."
-	case j.memory().ChangedAfter(f.Path, j.written):
+	case rs.memory().ChangedAfter(f.Path, rs.written):
 		return "you wrote this before you saw its latest change, so it was not " + lost + ". If you still mean it, send it in a new call."
 	case hasUntoldLines && notebook.Is(f.Path):
 		return "it has changes that you have not seen, so it was not " + lost + ". Read all of it first."
@@ -49,8 +49,8 @@ func (j *judge) unseenChange(f *file, lost string) string {
 // removesUnseenChange reports whether a change takes out lines that somebody else
 // wrote and the model has not seen. Only a rewrite of the whole file can: an edit
 // by text has to recite them.
-func (j *judge) removesUnseenChange(f *file, c edits.Change) bool {
-	last, remembered := j.memory().Last(f.Path)
+func (rs *resolver) removesUnseenChange(f *file, c edits.Change) bool {
+	last, remembered := rs.memory().Last(f.Path)
 	if !remembered || !f.hasText() {
 		return false
 	}
@@ -74,52 +74,52 @@ func (j *judge) removesUnseenChange(f *file, c edits.Change) bool {
 }
 
 // write returns the edit that puts e's text in a file in the given way.
-func (j *judge) write(e edits.Create, how call.Write, f *file) edits.Edit {
-	_, remembered := j.memory().Last(f.Path)
+func (rs *resolver) write(e edits.Create, how call.Write, f *file) edits.Edit {
+	_, remembered := rs.memory().Last(f.Path)
 	switch {
 	case how == call.Append && !f.Exists && remembered:
-		j.reject(f, edits.Stale, "it is gone, so there is nothing to append to. To make it anew with only this content, send the call again.")
+		rs.reject(f, edits.Stale, "it is gone, so there is nothing to append to. To make it anew with only this content, send the call again.")
 	case !f.Exists || f.Data == "":
 	case how == call.Append:
 		return appending(e, f)
 	case how == call.Rewrite:
 		// The write tool sends one edit, so the option reaches no other.
-		j.options.Overwrite = true
-		j.mustKnowWhole(f)
-	case j.options.Overwrite:
-		j.protect(f, "overwritten")
+		rs.options.Overwrite = true
+		rs.mustKnowWhole(f)
+	case rs.options.Overwrite:
+		rs.protect(f, "overwritten")
 	}
 	return e
 }
 
-func (j *judge) mustKnowWhole(f *file) {
+func (rs *resolver) mustKnowWhole(f *file) {
 	if !f.hasText() {
-		j.reject(f, edits.Exists, "it exists and is not text, so you cannot have seen it, and it was not replaced. Choose another path.")
+		rs.reject(f, edits.Exists, "it exists and is not text, so you cannot have seen it, and it was not replaced. Choose another path.")
 		return
 	}
-	last, remembered := j.memory().Last(f.Path)
+	last, remembered := rs.memory().Last(f.Path)
 	unseen := linemap.Set{}.With(f.content().All())
 	if remembered {
 		unseen = last.Unseen
 	}
 	seenBefore := remembered && (len(unseen) != 1 || unseen[0] != last.All())
-	if stale := j.unseenChange(f, "replaced"); seenBefore && stale != "" {
-		j.reject(f, edits.Stale, stale)
+	if stale := rs.unseenChange(f, "replaced"); seenBefore && stale != "" {
+		rs.reject(f, edits.Stale, stale)
 		return
 	}
 	const why = "it exists and you have not seen all of it, so it was not replaced."
 	switch {
-	case len(unseen) == 0 && !j.memory().KnownAt(f.Path, j.written):
-		j.reject(f, edits.Exists, "you wrote this before you had seen the file, so it was not replaced. If you still mean it, send it in a new call.")
+	case len(unseen) == 0 && !rs.memory().KnownAt(f.Path, rs.written):
+		rs.reject(f, edits.Exists, "you wrote this before you had seen the file, so it was not replaced. If you still mean it, send it in a new call.")
 	case len(unseen) == 0 && last.Same(f.content()):
 	case f.fitsInRefusal():
-		j.reject(f, edits.Exists, why+" It holds:\n"+f.quote(f.content().All(), 0, quoteSize+100)+"\nIf you still mean to replace it, send the call again, with whatever of this is needed.")
+		rs.reject(f, edits.Exists, why+" It holds:\n"+f.quote(f.content().All(), 0, quoteSize+100)+"\nIf you still mean to replace it, send the call again, with whatever of this is needed.")
 	case notebook.Is(f.Path):
-		j.reject(f, edits.Exists, why+" A notebook holds more than is shown of it, so change its cells one by one.")
+		rs.reject(f, edits.Exists, why+" A notebook holds more than is shown of it, so change its cells one by one.")
 	case seenBefore:
-		j.reject(f, edits.Exists, why+" Read "+describe(unseen)+" first, or change only the lines that you mean.")
+		rs.reject(f, edits.Exists, why+" Read "+describe(unseen)+" first, or change only the lines that you mean.")
 	default:
-		j.reject(f, edits.Exists, why+" Read its "+quote.Count(f.content().Lines, "line")+" first, or change only the lines that you mean.")
+		rs.reject(f, edits.Exists, why+" Read its "+quote.Count(f.content().Lines, "line")+" first, or change only the lines that you mean.")
 	}
 }
 

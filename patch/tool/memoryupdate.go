@@ -28,63 +28,63 @@ const (
 	byFormatter = " was rewritten by the formatter after your change."
 )
 
-// A lesson is what the memory learns from one answer, and the notes that tell the
-// model the same.
-type lesson struct {
-	desk  *desk
-	files *recall.Files
+// A memoryUpdate records in the memory what one answer shows the model, and collects
+// the notes for that answer.
+type memoryUpdate struct {
+	conversation *conversation
+	files        *recall.Files
 	// inCells says that the call has notes of its own about its notebook.
 	inCells bool
 	room    int
 	notes   []string
 }
 
-func (r *review) newLesson() *lesson {
-	return &lesson{desk: r.desk, files: r.files, inCells: r.call.Compute != nil, room: roomPerAnswer}
+func (r *review) newMemoryUpdate() *memoryUpdate {
+	return &memoryUpdate{conversation: r.conversation, files: r.files, inCells: r.call.Compute != nil, room: roomPerAnswer}
 }
 
 // follows reports whether the memory keeps track of a file.
-func (l *lesson) follows(f edits.File) bool {
-	_, remembered := l.desk.memory.Last(f.Path)
-	return f.Mode.IsRegular() && (l.desk.inSession || remembered)
+func (u *memoryUpdate) follows(f edits.File) bool {
+	_, remembered := u.conversation.memory.Last(f.Path)
+	return f.Mode.IsRegular() && (u.conversation.inSession || remembered)
 }
 
-func (l *lesson) contentOf(f edits.File) memory.Content {
-	return l.desk.memory.ContentOf(f.Data, recall.EncodingOf(&l.desk.Edits, f.Path))
+func (u *memoryUpdate) contentOf(f edits.File) memory.Content {
+	return u.conversation.memory.ContentOf(f.Data, recall.EncodingOf(&u.conversation.Edits, f.Path))
 }
 
-// observe learns of a file as the call found it.
-func (l *lesson) observe(f edits.File) { l.observeBefore(f, nil) }
+// observe records a file as the call found it.
+func (u *memoryUpdate) observe(f edits.File) { u.observeBefore(f, nil) }
 
 // observeBefore is observe for a file that the call then changed by those hunks.
-func (l *lesson) observeBefore(f edits.File, own []linemap.Hunk) {
-	_, remembered := l.desk.memory.Last(f.Path)
+func (u *memoryUpdate) observeBefore(f edits.File, own []linemap.Hunk) {
+	_, remembered := u.conversation.memory.Last(f.Path)
 	switch {
-	case !l.follows(f):
+	case !u.follows(f):
 	case f.Exists:
-		l.tell(f.Path, l.files.Content(f), bySomebody, own)
+		u.tell(f.Path, u.files.Content(f), bySomebody, own)
 	case remembered:
-		l.desk.memory.Forget(f.Path)
-		l.notes = append(l.notes, quote.Path(f.Path)+" was deleted or moved since you last saw it, outside your calls.")
+		u.conversation.memory.Forget(f.Path)
+		u.notes = append(u.notes, quote.Path(f.Path)+" was deleted or moved since you last saw it, outside your calls.")
 	}
 }
 
 // tell makes present the file's last version, with a note if the model does not know it.
-func (l *lesson) tell(path string, present memory.Content, cause string, later []linemap.Hunk) {
-	if l.inCells && notebook.Is(path) {
-		l.desk.memory.Observe(path, present, 0)
+func (u *memoryUpdate) tell(path string, present memory.Content, cause string, later []linemap.Hunk) {
+	if u.inCells && notebook.Is(path) {
+		u.conversation.memory.Observe(path, present, 0)
 		return
 	}
-	change := l.desk.memory.Observe(path, present, min(l.room, roomPerFile))
+	change := u.conversation.memory.Observe(path, present, min(u.room, roomPerFile))
 	if change == nil {
 		return
 	}
 	note := quote.Path(path) + cause + " Line numbers now count in the file as it is.\n" + change.Describe(later)
-	l.notes, l.room = append(l.notes, note), l.room-len(note)
+	u.notes, u.room = append(u.notes, note), u.room-len(note)
 }
 
-// learnCommit follows each file from how the call found it to how it was written.
-func (l *lesson) learnCommit(proposal *recall.Resolution, approved, written *edits.Plan, hunks map[string][]linemap.Hunk) {
+// recordCommit follows each file from how the call found it to how it was written.
+func (u *memoryUpdate) recordCommit(proposal *recall.Resolution, approved, written *edits.Plan, hunks map[string][]linemap.Hunk) {
 	proposals, results := byPath(proposal.Plan), byPath(written)
 	for _, c := range approved.Changes() {
 		result, ok := results[c.Before.Path]
@@ -98,48 +98,48 @@ func (l *lesson) learnCommit(proposal *recall.Resolution, approved, written *edi
 		}
 		own := hunks[c.Before.Path]
 		if known.After.Data == result.After.Data {
-			l.observeBefore(c.Before, own)
+			u.observeBefore(c.Before, own)
 		} else {
-			l.observeBefore(c.Before, hunksOfChange(result))
+			u.observeBefore(c.Before, hunksOfChange(result))
 			own = hunksOfChange(known)
 		}
-		followed := l.learnOwn(known, own, proposal.Filled[c.After.Path])
+		followed := u.recordOwn(known, own, proposal.Filled[c.After.Path])
 		if !followed {
-			l.noteUnfollowed(known, c, result.After)
+			u.noteUnfollowed(known, c, result.After)
 			continue
 		}
 		if c.After.Data != known.After.Data {
-			l.tell(c.After.Path, l.contentOf(c.After), byUser, nil)
+			u.tell(c.After.Path, u.contentOf(c.After), byUser, nil)
 		}
 		if result.After.Data != c.After.Data {
-			l.tell(c.After.Path, l.contentOf(result.After), byFormatter, nil)
+			u.tell(c.After.Path, u.contentOf(result.After), byFormatter, nil)
 		}
-		l.desk.cells.made(c.After.Path, c.Before.Data, known.After.Data)
+		u.conversation.cells.made(c.After.Path, c.Before.Data, known.After.Data)
 	}
 }
 
-// learnOwn learns of the model's own change, and reports whether the memory
+// recordOwn records the model's own change, and reports whether the memory
 // follows the file that it leaves. A filled file got its content from another.
-func (l *lesson) learnOwn(c edits.Change, hunks []linemap.Hunk, filled bool) bool {
-	m := l.desk.memory
+func (u *memoryUpdate) recordOwn(c edits.Change, hunks []linemap.Hunk, filled bool) bool {
+	m := u.conversation.memory
 	switch {
 	case c.Before.Path != c.After.Path:
 		m.Move(c.Before.Path, c.After.Path)
-		l.desk.cells.move(c.Before.Path, c.After.Path)
+		u.conversation.cells.move(c.Before.Path, c.After.Path)
 	case filled:
 		m.Forget(c.After.Path)
 		hunks = nil
 	}
-	if !c.After.Exists || !l.follows(c.After) {
+	if !c.After.Exists || !u.follows(c.After) {
 		m.Forget(c.After.Path)
 		return false
 	}
-	m.Made(c.After.Path, l.contentOf(c.After), hunks)
+	m.Made(c.After.Path, u.contentOf(c.After), hunks)
 	return true
 }
 
 // noteUnfollowed tells what others did to a change of a file that the memory does not follow.
-func (l *lesson) noteUnfollowed(known, approved edits.Change, written edits.File) {
+func (u *memoryUpdate) noteUnfollowed(known, approved edits.Change, written edits.File) {
 	steps := []struct {
 		from, to edits.File
 		cause    string
@@ -148,46 +148,46 @@ func (l *lesson) noteUnfollowed(known, approved edits.Change, written edits.File
 		if step.from.Data == step.to.Data && step.from.Exists == step.to.Exists {
 			continue
 		}
-		change := memory.Between(l.contentOf(step.from), l.contentOf(step.to), min(l.room, roomPerFile))
+		change := memory.Between(u.contentOf(step.from), u.contentOf(step.to), min(u.room, roomPerFile))
 		note := quote.Path(approved.After.Path) + step.cause + "\n" + change.Describe(nil)
-		l.notes, l.room = append(l.notes, note), l.room-len(note)
+		u.notes, u.room = append(u.notes, note), u.room-len(note)
 	}
 }
 
-// sawCreated counts a file as seen whole if the call spelled out all of it.
-func (l *lesson) sawCreated(c *call.Call, proposal *recall.Resolution) {
+// recordCreated counts a file as seen whole if the call spelled out all of it.
+func (u *memoryUpdate) recordCreated(c *call.Call, proposal *recall.Resolution) {
 	for i, it := range c.Items {
 		create, isCreate := it.Edit.(edits.Create)
-		last, remembered := l.desk.memory.Last(proposal.Paths[i])
+		last, remembered := u.conversation.memory.Last(proposal.Paths[i])
 		if isCreate && remembered && last.HasText && last.Text == text.Terminated(text.Plain(create.Text)) {
-			l.desk.memory.Shown(proposal.Paths[i], []linemap.Range{last.All()}, nil)
+			u.conversation.memory.Shown(proposal.Paths[i], []linemap.Range{last.All()}, nil)
 		}
 	}
 }
 
 // remindOfCells explains a miss in a notebook, which the model has seen as cells
 // and not as the JSON that is matched.
-func (l *lesson) remindOfCells(refusals []*edits.Refusal) {
+func (u *memoryUpdate) remindOfCells(refusals []*edits.Refusal) {
 	missesNotebook := func(r *edits.Refusal) bool {
 		return notebook.Is(r.Path) && (r.Kind == edits.NotFound || r.Kind == edits.Mismatch)
 	}
-	if l.desk.inSession && !l.inCells && slices.ContainsFunc(refusals, missesNotebook) {
-		l.notes = append(l.notes, "A notebook is JSON on disk, so the text of its cells does not match as it is shown. If you have notebook_edit, use that.")
+	if u.conversation.inSession && !u.inCells && slices.ContainsFunc(refusals, missesNotebook) {
+		u.notes = append(u.notes, "A notebook is JSON on disk, so the text of its cells does not match as it is shown. If you have notebook_edit, use that.")
 	}
 }
 
-// learnRefusals counts as seen the lines that refusals quote as they are in the file.
-func (l *lesson) learnRefusals(refusals []*edits.Refusal) {
-	m := l.desk.memory
+// recordRefusals counts as seen the lines that refusals quote as they are in the file.
+func (u *memoryUpdate) recordRefusals(refusals []*edits.Refusal) {
+	m := u.conversation.memory
 	for _, r := range refusals {
-		f := l.files.Find(r.Path)
+		f := u.files.Find(r.Path)
 		last, remembered := m.Last(f.Path)
-		if !remembered || !last.Same(l.files.Content(f)) {
+		if !remembered || !last.Same(u.files.Content(f)) {
 			continue
 		}
 		var lines []string
 		if last.HasText { // A file too large to keep is not worth splitting for a few lines.
-			lines = l.files.Content(f).Split()
+			lines = u.files.Content(f).Split()
 		}
 		whole, numbered := quotedLines(r.Message, lines)
 		for _, line := range r.Candidates {

@@ -19,9 +19,9 @@ const (
 	maxOrigins = 1000
 )
 
-// A Book numbers refusals, and keeps the last few refused calls within a bound on
-// bytes. It is safe for concurrent use.
-type Book struct {
+// RefusedCalls numbers refusals, and keeps the last few refused calls within a bound
+// on bytes. It is safe for concurrent use.
+type RefusedCalls struct {
 	seed  maphash.Seed
 	limit int
 
@@ -52,13 +52,15 @@ type Refused struct {
 	size  int
 }
 
-// NewBook returns a book that holds about limit bytes at most.
-func NewBook(limit int) *Book { return &Book{seed: maphash.MakeSeed(), limit: limit} }
+// NewRefusedCalls returns an empty list that holds about limit bytes at most.
+func NewRefusedCalls(limit int) *RefusedCalls {
+	return &RefusedCalls{seed: maphash.MakeSeed(), limit: limit}
+}
 
 // Begin starts a call at a moment, and gives an origin to each item that has none.
-func (b *Book) Begin(c *Call, now memory.Stamp) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
+func (rc *RefusedCalls) Begin(c *Call, now memory.Stamp) {
+	rc.mu.Lock()
+	defer rc.mu.Unlock()
 	c.Started = now
 	for i := range c.Items {
 		it := &c.Items[i]
@@ -66,20 +68,20 @@ func (b *Book) Begin(c *Call, now memory.Stamp) {
 			continue
 		}
 		it.Origins = slices.Repeat([]Origin{{At: now}}, it.parts())
-		if len(b.origins) == 0 {
+		if len(rc.origins) == 0 {
 			continue
 		}
 		for part := range it.numbered() {
-			if origin, ok := b.origins[b.fingerprint(*it, part)]; ok {
+			if origin, ok := rc.origins[rc.fingerprint(*it, part)]; ok {
 				it.Origins[part] = origin.Origin
 			}
 		}
 	}
 }
 
-func (b *Book) fingerprint(it Item, part int) uint64 {
+func (rc *RefusedCalls) fingerprint(it Item, part int) uint64 {
 	var h maphash.Hash
-	h.SetSeed(b.seed)
+	h.SetSeed(rc.seed)
 	maphash.WriteComparable(&h, it.line(part))
 	for s := range it.texts(part) {
 		maphash.WriteComparable(&h, s)
@@ -88,15 +90,15 @@ func (b *Book) fingerprint(it Item, part int) uint64 {
 }
 
 // Expect prepares for a refused call to be sent again.
-func (b *Book) Expect(r *Refused) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if b.origins == nil || len(b.origins) > maxOrigins/2 {
-		b.origins = map[uint64]fileOrigin{}
+func (rc *RefusedCalls) Expect(r *Refused) {
+	rc.mu.Lock()
+	defer rc.mu.Unlock()
+	if rc.origins == nil || len(rc.origins) > maxOrigins/2 {
+		rc.origins = map[uint64]fileOrigin{}
 	}
 	remember := func(it Item, part int, origin Origin, path string) {
-		if len(b.origins) < maxOrigins {
-			b.origins[b.fingerprint(it, part)] = fileOrigin{origin, strings.Clone(path)}
+		if len(rc.origins) < maxOrigins {
+			rc.origins[rc.fingerprint(it, part)] = fileOrigin{origin, strings.Clone(path)}
 		}
 	}
 	// A call that was too long to be looked at has no paths.
@@ -112,7 +114,7 @@ func (b *Book) Expect(r *Refused) {
 		}
 		// The number of a refused part is to count in the lines that the refusal shows.
 		it := items[refusal.Edit-1]
-		delete(b.origins, b.fingerprint(it, max(refusal.Hunk-1, 0)))
+		delete(rc.origins, rc.fingerprint(it, max(refusal.Hunk-1, 0)))
 		if it.Lines == nil || refusal.Kind != edits.Stale && refusal.Kind != edits.Ambiguous {
 			continue
 		}
@@ -125,35 +127,35 @@ func (b *Book) Expect(r *Refused) {
 
 // Renumbered says that the model has read or written those files, so that the
 // numbers that it sends for them from now on are new.
-func (b *Book) Renumbered(paths ...string) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	maps.DeleteFunc(b.origins, func(_ uint64, o fileOrigin) bool { return slices.Contains(paths, o.path) })
+func (rc *RefusedCalls) Renumbered(paths ...string) {
+	rc.mu.Lock()
+	defer rc.mu.Unlock()
+	maps.DeleteFunc(rc.origins, func(_ uint64, o fileOrigin) bool { return slices.Contains(paths, o.path) })
 }
 
 // Landed drops each kept call that shares a change with c. The model has sent
 // that call again, so amending it would make the change twice.
-func (b *Book) Landed(c *Call) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if len(b.kept) == 0 {
+func (rc *RefusedCalls) Landed(c *Call) {
+	rc.mu.Lock()
+	defer rc.mu.Unlock()
+	if len(rc.kept) == 0 {
 		return
 	}
 	landed := map[uint64]bool{}
-	for _, key := range b.changes(c) {
+	for _, key := range rc.changes(c) {
 		landed[key] = true
 	}
-	b.kept = slices.DeleteFunc(b.kept, func(r *Refused) bool {
-		return slices.ContainsFunc(b.changes(r.Call), func(key uint64) bool { return landed[key] })
+	rc.kept = slices.DeleteFunc(rc.kept, func(r *Refused) bool {
+		return slices.ContainsFunc(rc.changes(r.Call), func(key uint64) bool { return landed[key] })
 	})
 }
 
 // changes returns the fingerprints of the parts of c that change something.
-func (b *Book) changes(c *Call) (keys []uint64) {
+func (rc *RefusedCalls) changes(c *Call) (keys []uint64) {
 	for _, it := range c.Items {
 		for part := range it.parts() {
 			if hunks := it.hunks(); len(hunks) == 0 || !onlyNavigates(hunks[part]) {
-				keys = append(keys, b.fingerprint(it, part))
+				keys = append(keys, rc.fingerprint(it, part))
 			}
 		}
 	}
@@ -161,19 +163,19 @@ func (b *Book) changes(c *Call) (keys []uint64) {
 }
 
 // Number gives out count numbers, and returns the first.
-func (b *Book) Number(count int) int {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.numbers += count
-	return b.numbers - count + 1
+func (rc *RefusedCalls) Number(count int) int {
+	rc.mu.Lock()
+	defer rc.mu.Unlock()
+	rc.numbers += count
+	return rc.numbers - count + 1
 }
 
 // Fits reports whether a call is small enough to keep, with room for its refusals.
-func (b *Book) Fits(c *Call) bool { return c.Size() <= b.limit/2 }
+func (rc *RefusedCalls) Fits(c *Call) bool { return c.Size() <= rc.limit/2 }
 
 // Keep makes a call amendable under the numbers from first on, and drops the
 // oldest to make room. It reports whether there was room.
-func (b *Book) Keep(r *Refused, first int) bool {
+func (rc *RefusedCalls) Keep(r *Refused, first int) bool {
 	const perRefusal, perPath = 256, 16
 	r.first, r.size = first, r.Call.Size()+perPath*len(r.Paths)
 	for _, refusal := range r.Refusals {
@@ -182,65 +184,65 @@ func (b *Book) Keep(r *Refused, first int) bool {
 			r.size += len(refusal.Fix.Old) + len(refusal.Fix.New)
 		}
 	}
-	if r.size > b.limit {
+	if r.size > rc.limit {
 		return false
 	}
 	r.Refusals = detached(r.Refusals)
-	b.PutBack(r)
+	rc.PutBack(r)
 	return true
 }
 
-// PutBack keeps a call again that [Book.Amend] took out.
-func (b *Book) PutBack(r *Refused) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.kept = append(b.kept, r)
-	for len(b.kept) > maxKept || b.size() > b.limit {
-		b.kept = slices.Delete(b.kept, 0, 1)
+// PutBack keeps a call again that [RefusedCalls.Amend] took out.
+func (rc *RefusedCalls) PutBack(r *Refused) {
+	rc.mu.Lock()
+	defer rc.mu.Unlock()
+	rc.kept = append(rc.kept, r)
+	for len(rc.kept) > maxKept || rc.size() > rc.limit {
+		rc.kept = slices.Delete(rc.kept, 0, 1)
 	}
 }
 
-func (b *Book) size() (total int) {
-	for _, r := range b.kept {
+func (rc *RefusedCalls) size() (total int) {
+	for _, r := range rc.kept {
 		total += r.size
 	}
 	return total
 }
 
-// Amend takes the call that the corrections are for out of the book, so that it
+// Amend takes the call that the corrections are for out of the list, so that it
 // cannot land twice, and returns it both corrected and as it was. If a correction
-// is of no use, the error is a refusal and the book stays as it is.
-func (b *Book) Amend(corrections []Correction, rules Rules) (*Call, *Refused, error) {
+// is of no use, the error is a refusal and the call stays in the list.
+func (rc *RefusedCalls) Amend(corrections []Correction, rules Rules) (*Call, *Refused, error) {
 	if len(corrections) == 0 {
 		return nil, nil, &edits.Refusal{Kind: edits.NoChange, Message: "There are no changes. Send one for each refusal that you correct."}
 	}
-	refused, err := b.take(corrections[0].Number)
+	refused, err := rc.take(corrections[0].Number)
 	if err != nil {
 		return nil, nil, err
 	}
 	corrected, err := refused.correct(corrections, rules)
 	if err != nil {
-		b.PutBack(refused)
+		rc.PutBack(refused)
 		return nil, nil, err
 	}
 	return corrected, refused, nil
 }
 
-func (b *Book) take(number int) (*Refused, error) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	i := slices.IndexFunc(b.kept, func(r *Refused) bool { return r.refusal(number) != nil })
+func (rc *RefusedCalls) take(number int) (*Refused, error) {
+	rc.mu.Lock()
+	defer rc.mu.Unlock()
+	i := slices.IndexFunc(rc.kept, func(r *Refused) bool { return r.refusal(number) != nil })
 	if i >= 0 {
-		r := b.kept[i]
-		b.kept = slices.Delete(b.kept, i, i+1)
+		r := rc.kept[i]
+		rc.kept = slices.Delete(rc.kept, i, i+1)
 		return r, nil
 	}
 	message := fmt.Sprintf("Refusal %d cannot be amended: its call has landed, was amended since, or was not kept.", number)
-	if number < 1 || number > b.numbers {
+	if number < 1 || number > rc.numbers {
 		message = fmt.Sprintf("No refusal has the number %d.", number)
 	}
-	if len(b.kept) > 0 {
-		message += " The last call that can be amended has " + b.kept[len(b.kept)-1].numberRange() + "."
+	if len(rc.kept) > 0 {
+		message += " The last call that can be amended has " + rc.kept[len(rc.kept)-1].numberRange() + "."
 	}
 	return nil, &edits.Refusal{Kind: edits.Missing, Message: message + " For any other change that is still needed, send a new call."}
 }

@@ -21,7 +21,7 @@ import (
 // A shownFile is a file that the model is being shown.
 type shownFile struct {
 	fs.File
-	desk *desk
+	conversation *conversation
 	// given is the name that the model used, and path where that leads.
 	given, path string
 	size        int64
@@ -34,7 +34,9 @@ type shownFile struct {
 	inCells bool
 }
 
-func (f *shownFile) encoding() encoding.Encoding { return recall.EncodingOf(&f.desk.Edits, f.path) }
+func (f *shownFile) encoding() encoding.Encoding {
+	return recall.EncodingOf(&f.conversation.Edits, f.path)
+}
 
 // load reads all of the file, which must be text, and returns its bytes.
 func (f *shownFile) load() (string, error) {
@@ -43,7 +45,7 @@ func (f *shownFile) load() (string, error) {
 	if _, err := io.Copy(&data, f.File); err != nil {
 		return "", err
 	}
-	f.content = f.desk.memory.ContentOf(data.String(), f.encoding())
+	f.content = f.conversation.memory.ContentOf(data.String(), f.encoding())
 	if f.content.HasText {
 		return data.String(), nil
 	}
@@ -55,11 +57,11 @@ func (f *shownFile) load() (string, error) {
 	return "", err
 }
 
-// look answers a call that reads: it lists a folder, or lets show word a file.
+// answerRead answers a call that reads: it lists a folder, or lets show word a file.
 // The memory learns what was shown.
-func (d *desk) look(ctx context.Context, name string, show func(*shownFile) (string, error)) *Result {
-	shown, notes, err := d.lookAt(ctx, name, show, roomPerAnswer)
-	notes = append(notes, d.takeNotices()...)
+func (conv *conversation) answerRead(ctx context.Context, name string, show func(*shownFile) (string, error)) *Result {
+	shown, notes, err := conv.readPath(ctx, name, show, roomPerAnswer)
+	notes = append(notes, conv.takeNotices()...)
 	if err != nil {
 		return refusedPlainly(err, notes)
 	}
@@ -78,14 +80,14 @@ func refusedPlainly(err error, notes []string) *Result {
 	return r
 }
 
-// lookAt is look without the wording. The notes show a change within room bytes.
-func (d *desk) lookAt(ctx context.Context, name string, show func(*shownFile) (string, error), room int) (shown string, notes []string, err error) {
-	if err := d.learning.acquire(ctx); err != nil {
+// readPath is answerRead without the wording. The notes show a change within room bytes.
+func (conv *conversation) readPath(ctx context.Context, name string, show func(*shownFile) (string, error), room int) (shown string, notes []string, err error) {
+	if err := conv.memoryLock.acquire(ctx); err != nil {
 		return "", nil, err
 	}
-	defer d.learning.release()
-	fsys, o := d.readRoot.FS(), d.editOptions(true)
-	f, info, err := d.open(name)
+	defer conv.memoryLock.release()
+	fsys, o := conv.readRoot.FS(), conv.editOptions(true)
+	f, info, err := conv.open(name)
 	if err != nil {
 		if asRefusals(err) == nil {
 			// Package edits says what is wrong with a name, and suggests others.
@@ -104,15 +106,15 @@ func (d *desk) lookAt(ctx context.Context, name string, show func(*shownFile) (s
 	if err != nil {
 		return "", nil, err
 	}
-	return shown, d.learnShown(f, room), nil
+	return shown, conv.recordShown(f, room), nil
 }
 
-func (d *desk) open(name string) (*shownFile, fs.FileInfo, error) {
-	path, err := d.realPath(name)
+func (conv *conversation) open(name string) (*shownFile, fs.FileInfo, error) {
+	path, err := conv.realPath(name)
 	if err != nil {
 		return nil, nil, err
 	}
-	file, err := d.readRoot.FS().Open(path)
+	file, err := conv.readRoot.FS().Open(path)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -120,36 +122,36 @@ func (d *desk) open(name string) (*shownFile, fs.FileInfo, error) {
 	if err != nil {
 		return nil, nil, errors.Join(err, file.Close())
 	}
-	return &shownFile{File: file, desk: d, given: name, path: path, size: max(info.Size(), 0)}, info, nil
+	return &shownFile{File: file, conversation: conv, given: name, path: path, size: max(info.Size(), 0)}, info, nil
 }
 
 // realPath returns the path that a name leads to, by which the memory knows a file.
-func (d *desk) realPath(name string) (string, error) {
-	clean, err := pathname.Clean(name, d.editOptions(true).Roots...)
+func (conv *conversation) realPath(name string) (string, error) {
+	clean, err := pathname.Clean(name, conv.editOptions(true).Roots...)
 	if err != nil || clean == "." {
 		return clean, err
 	}
-	return d.readRoot.RealPath(clean)
+	return conv.readRoot.RealPath(clean)
 }
 
-// learnShown tells the memory what the model was shown. If that was only a part
+// recordShown tells the memory what the model was shown. If that was only a part
 // of a file that has changed, it returns a note that shows the change.
-func (d *desk) learnShown(f *shownFile, room int) (notes []string) {
-	d.book.Renumbered(f.path)
+func (conv *conversation) recordShown(f *shownFile, room int) (notes []string) {
+	conv.refusedCalls.Renumbered(f.path)
 	if f.inCells {
 		// The cells have a memory of their own. This one is only to notice a later change.
-		if d.cells.hasNoDoubt(f.path) {
-			d.memory.Forget(f.path)
+		if conv.cells.hasNoDoubt(f.path) {
+			conv.memory.Forget(f.path)
 		}
-		d.memory.Observe(f.path, f.content, 0)
+		conv.memory.Observe(f.path, f.content, 0)
 		return nil
 	}
-	l := &lesson{desk: d, room: room}
-	l.tell(f.path, f.content, bySomebody, nil)
-	d.memory.Shown(f.path, f.lines, f.parts)
+	u := &memoryUpdate{conversation: conv, room: room}
+	u.tell(f.path, f.content, bySomebody, nil)
+	conv.memory.Shown(f.path, f.lines, f.parts)
 	if unshown := (linemap.Set{f.content.All()}).Without(f.lines...); len(unshown) > 0 {
-		return l.notes
+		return u.notes
 	}
-	d.cells.sawWhole(f.path, f.content.Text)
+	conv.cells.sawWhole(f.path, f.content.Text)
 	return nil
 }
