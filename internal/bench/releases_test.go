@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -110,5 +111,43 @@ func TestRealChangesPassTheChecks(t *testing.T) {
 	t.Logf("%d alarms in %d edits", alarms, tried)
 	if alarms*1000 > tried {
 		t.Error("more than 1 in 1,000 were refused")
+	}
+}
+
+// TestRealShiftsGetTheirFix takes one level of indentation off each real hunk, or
+// off all of it but the added lines. It counts the right and the wrong fixes.
+func TestRealShiftsGetTheirFix(t *testing.T) {
+	right, wrong := tally{}, tally{}
+	for _, c := range realChanges(t) {
+		for _, h := range c.hunks(2) {
+			before, after := sideOf(h.Lines, edits.Add), sideOf(h.Lines, edits.Remove)
+			call := &damagedCall{parts: [][]edits.Line{slices.Clone(h.Lines)}}
+			if before == "" || strings.Count(c.before, before) != 1 || !loseIndentation(nil, call, 0, h) {
+				continue
+			}
+			shifted := call.parts[0]
+			for _, kind := range []string{"every line is short", "the added lines are right"} {
+				_, err := edits.Apply(c.before, edits.Replace{Old: sideOf(shifted, edits.Add), New: sideOf(shifted, edits.Remove), WholeLines: true})
+				got := ""
+				if r, ok := errors.AsType[*edits.Refusal](err); ok && r.Fix != nil {
+					got, _ = edits.Apply(c.before, *r.Fix)
+				}
+				isRight := got == strings.Replace(c.before, before, after, 1)
+				right.count(isRight, kind)
+				wrong.count(got != "" && !isRight, kind)
+				if got != "" && !isRight && *evalShow > 0 {
+					t.Logf("%s, %s:\n%s", c.path, kind, diffgen.Strings(c.path, c.before, got, nil))
+				}
+				for i, l := range h.Lines {
+					if l.Op == edits.Add {
+						shifted[i] = l
+					}
+				}
+			}
+		}
+	}
+	t.Logf("right fixes:%v\nwrong fixes:%v", right, wrong)
+	if wrong.share("every line is short") > 0 {
+		t.Error("a plain shift got a wrong fix")
 	}
 }

@@ -54,76 +54,26 @@ func (m *merger) firstInNewString() int {
 	return first
 }
 
-// mayBeIndentedRight reports whether the new lines k to l, which take the place
-// of the old lines i to j, suit the file's lines as they stand, and do not suit
-// the old lines as they were sent. They may then not have the slip.
-func (m *merger) mayBeIndentedRight(i, j, k, l int) bool {
-	first := slices.IndexFunc(m.wanted[k:l], func(line string) bool { return !blank(line) })
-	if first < 0 || k+first == 0 && m.midStart {
+// mayBeIndentedRight reports whether the file reads better with the edit's new
+// lines left as they were sent than it does with the fix. They may then not have
+// the old lines' slip.
+func (m *merger) mayBeIndentedRight(fixed string, spans []align.Span) bool {
+	if m.causes&(Indentation|Tabs) == 0 {
 		return false
 	}
-	added := m.wanted[k+first]
-	var above, below row
-	for _, r := range m.rows[:i] {
-		if !blank(r.sent) {
-			above = r
-		}
-	}
-	if next := slices.IndexFunc(m.rows[i:], func(r row) bool { return !blank(r.sent) }); next >= 0 {
-		below = m.rows[i+next]
-	}
-	if k > 0 && !blank(m.wanted[k-1]) && !sameShape(m.wanted[k-1], above.sent) {
-		return false // the edit changes the line above, so the file says nothing
-	}
-	replaces := j > i
-	if m.indenter.foreign(indentOf(added)) || suits(added, above.sent, below.sent, replaces) {
+	other := *m
+	other.out, other.leaveNewLines = nil, true
+	asSent := other.merge(spans)
+	if slices.ContainsFunc(other.out, func(line string) bool { return m.indenter.foreign(indentOf(line)) }) {
 		return false
 	}
-	return suits(added, above.has, below.has, replaces) && staysAtItsDepth(m.wanted[k+first:l])
-}
-
-// staysAtItsDepth reports whether some lines, of which the first is not blank, can
-// stand among that line's siblings: they close what they open, and no more.
-func staysAtItsDepth(lines []string) bool {
-	depth, open := len(indentOf(lines[0])), 0
-	last := lines[0]
-	for _, line := range lines {
-		if blank(line) {
-			continue
-		}
-		if len(indentOf(line)) < depth {
-			return false
-		}
-		last, open = line, open+strings.Count(line, "{")-strings.Count(line, "}")
+	above := m.text[align.LineStart(m.text, len(strings.TrimRight(m.text[:align.LineStart(m.text, m.start)], " \t\n"))):m.start]
+	rest := m.text[m.end:]
+	below := rest[:align.LineEnd(rest, len(rest)-len(strings.TrimLeft(rest, " \t\n")))]
+	if !m.midEnd {
+		below = "\n" + below
 	}
-	return open == 0 && !strings.HasSuffix(last, ":")
-}
-
-// sameShape reports whether two lines lead one to expect the same indentation below them.
-func sameShape(a, b string) bool {
-	return indentOf(a) == indentOf(b) && outline.Opens(a) == outline.Opens(b)
-}
-
-// suits reports whether a line is indented as one would expect between two
-// others, which may be "". If replaces is set, it takes the place of the lower.
-func suits(added, above, below string, replaces bool) bool {
-	depth, depthAbove := len(indentOf(added)), len(indentOf(above))
-	belowIsSibling := below != "" && (replaces || !outline.Closes(below))
-	switch {
-	case belowIsSibling && indentOf(added) == indentOf(below):
-		return true
-	case above == "":
-		return false
-	case outline.Closes(added):
-		return depth < depthAbove
-	case outline.Opens(above):
-		const tabLevel, spacesLevel = 1, 4
-		if strings.Contains(indentOf(added), "\t") {
-			return depth == depthAbove+tabLevel
-		}
-		return depthAbove < depth && depth <= depthAbove+spacesLevel
-	}
-	return indentOf(added) == indentOf(above)
+	return outline.Oddities(above+asSent+below) < outline.Oddities(above+fixed+below)
 }
 
 // startIsUnclear reports whether old text that starts inside the indentation

@@ -20,6 +20,8 @@ type merger struct {
 	used        map[string]bool
 	out         []string
 	doubted     bool
+	// leaveNewLines tries the other reading, in which new and reworded lines have no slip of indentation.
+	leaveNewLines bool
 }
 
 // fix returns what the edit meant the region to become, or nil if in any doubt.
@@ -52,8 +54,12 @@ func (l *layout) fix() *string {
 	}
 	// Repeated lines can be aligned in several ways; the two extremes must agree.
 	a, b := trimmed(sent), trimmed(wanted)
-	text := m.merge(align.Tokens(a, b))
+	spans := align.Tokens(a, b)
+	text := m.merge(spans)
 	if m.blanksAreUnclear(a, b) || m.merge(alignFromEnd(a, b)) != text || m.doubted {
+		return nil
+	}
+	if m.mayBeIndentedRight(text, spans) {
 		return nil
 	}
 	if !open && len(m.out) > 0 && strings.HasSuffix(r.new, "\n") {
@@ -137,6 +143,7 @@ func (m *merger) carry(i, k int) {
 	case m.midStart && (i == 0) != (k == 0):
 		m.out = append(m.out, m.fresh(k))
 		return
+	case m.leaveNewLines && body != sent:
 	case indent == sentIndent:
 		indent = hasIndent
 	case indent == hasIndent && sentIndent != hasIndent && !m.newSlips:
@@ -155,7 +162,7 @@ func (m *merger) carry(i, k int) {
 func (m *merger) replace(i, j, k, l int) {
 	besideGap := j-i != l-k && (m.unsure[i] || m.unsure[j])
 	acrossGap := j > i && slices.Contains(m.unsure[i+1:j], true)
-	if k < l && (besideGap || acrossGap || m.mayBeIndentedRight(i, j, k, l)) {
+	if k < l && (besideGap || acrossGap) {
 		m.doubt()
 	}
 	for n := i; n < j; n++ {
@@ -202,7 +209,7 @@ func (m *merger) trailMayBeMeant(k int, body string) bool {
 
 func (m *merger) indent(k int) string {
 	sent := indentOf(m.wanted[k])
-	if k == 0 && m.midStart || m.causes&Misremembered != 0 {
+	if k == 0 && m.midStart || m.causes&Misremembered != 0 || m.leaveNewLines {
 		return sent
 	}
 	has, ok := m.indents[sent]

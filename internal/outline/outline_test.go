@@ -82,3 +82,16 @@ func TestOpensString(t *testing.T) {
 		}
 	}
 }
+
+func TestOdditiesPreferRegularIndentation(t *testing.T) {
+	for regular, odd := range map[string]string{
+		"if a {\n\tb()\n}\n":                  "if a {\n\t\tb()\n}\n",
+		"a: 1,\nb: 2,\n":                      "a: 1,\n\tb: 2,\n",
+		"if a:\n    b()\n":                    "if a:\nb()\n",
+		"        return 1\n\n    def b(x):\n": "        return 1\n\n        def b(x):\n",
+	} {
+		if Oddities(regular) >= Oddities(odd) {
+			t.Errorf("%q has %d, and %q %d", regular, Oddities(regular), odd, Oddities(odd))
+		}
+	}
+}
