@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -55,8 +56,31 @@ func TestInputPastTheLimitTakesLittleMemory(t *testing.T) {
 				break
 			}
 		}) / limit
-		if !errors.Is(err, edits.TooLarge) || ratio > 5 {
+		if !errors.Is(err, edits.TooLarge) || ratio > 3.5 {
 			t.Errorf("%q, %q allocates %.1f times the limit, %v", input.start, input.again, ratio, err)
 		}
+	}
+}
+
+func TestHugeLinesWithinTheLimit(t *testing.T) {
+	long := strings.Repeat(`x\\`, 1<<20)
+	for _, text := range []string{jsonEdit + "\n", frameLine, block, envelope} {
+		text = strings.Repeat(strings.ReplaceAll(text, "é", long), 2)
+		list, err := patch.Parse(text, nil)
+		if err != nil || len(list) != 2 {
+			t.Fatalf("%.40q gives %d edits, %v", text, len(list), err)
+		}
+		if transcript(patch.Scan(strings.NewReader(text), nil)) != describe(list[0], nil)+describe(list[1], nil) {
+			t.Errorf("Scan of %.40q differs from Parse", text)
+		}
+	}
+	// A frame past the limit does not count, however much of it was read.
+	text := strings.ReplaceAll(frameLine, "é", long) + strings.ReplaceAll(frameLine, "é", long[:3<<19])
+	var got []bool
+	for _, err := range patch.Scan(strings.NewReader(text), &patch.Options{MaxBytes: 2 << 20}) {
+		got = append(got, err == nil)
+	}
+	if !slices.Equal(got, []bool{false, true}) {
+		t.Errorf("a frame past the limit and one within it land as %v", got)
 	}
 }

@@ -50,13 +50,14 @@ func (d *Decoder) Start(in *lines.Reader) {
 // inWindow returns where an offset in the value is in the reader's window.
 func (d *Decoder) inWindow(offset int64) int { return int(max(d.start+offset-d.in.Offset(), 0)) }
 
+// Most values in prose are short, and what is copied beyond them is wasted.
+const firstRead, largestRead = 256, 4096
+
 // A feeder gives jsontext the reader's text without consuming it. It stops before
 // each line feed, so that OneLine can be set in the middle of a line.
 type feeder Decoder
 
 func (f *feeder) Read(p []byte) (int, error) {
-	// Most values in prose are short, and what is copied beyond them is wasted.
-	const firstRead, largestRead = 256, 4096
 	i := (*Decoder)(f).inWindow(f.fed)
 	size := int(min(max(f.fed, firstRead), largestRead))
 	if f.MaxToken > 0 {
@@ -92,18 +93,24 @@ const longToken = 1 << 20
 // endsWithinLimit reads on from offset i to the end of a string or a line, and
 // reports whether the reader got there without a failure.
 func (f *feeder) endsWithinLimit(i int) bool {
+	escaped := false
+	ends := func(chunk []byte) bool {
+		for _, c := range chunk {
+			if c == '\n' || c == '"' && !escaped {
+				return true
+			}
+			escaped = c == '\\' && !escaped
+		}
+		return false
+	}
 	// Start before any backslashes, so that each escape is seen whole.
-	i = len(strings.TrimRight(f.in.Window()[:i], `\`))
-	for ; ; i++ {
-		switch c, ok := f.in.At(i); {
-		case !ok:
-			return f.in.Failure() == nil
-		case c == '"' || c == '\n':
+	window := f.in.Window()
+	for rest := window[len(strings.TrimRight(window[:i], `\`)):]; rest != ""; rest = rest[min(len(rest), largestRead):] {
+		if ends([]byte(rest[:min(len(rest), largestRead)])) {
 			return true
-		case c == '\\':
-			i++
 		}
 	}
+	return f.in.ReadUntil(ends) || f.in.Failure() == nil
 }
 
 // done consumes the token that was just read, or returns the fault that err is.

@@ -43,7 +43,9 @@ type Reader struct {
 	src  *bufio.Reader   // nil if text was given whole
 	buf  strings.Builder // ends with text
 	room int64           // bytes that may still arrive
-	err  error           // why no more arrives; io.EOF is the clean end
+	// dropped counts the bytes after text that ReadUntil let go.
+	dropped int64
+	err     error // why no more arrives; io.EOF is the clean end
 
 	// While a patch is being read, these come off each of its lines.
 	margin string
@@ -105,63 +107,6 @@ func (in *Reader) EndPatch() { in.File, in.margin, in.crlf = "", "", false }
 
 // Verbatim reports whether lines are returned as they are in the window.
 func (in *Reader) Verbatim() bool { return in.margin == "" && !in.crlf }
-
-// fill makes the window longer, and reports whether it could.
-func (in *Reader) fill() bool {
-	if in.err == nil {
-		_, in.err = in.src.Peek(1)
-	}
-	if in.err == nil && in.room == 0 {
-		in.err = ErrTooLarge
-	}
-	if in.err != nil {
-		return false
-	}
-	// Neither Peek nor Discard can fail within what is buffered.
-	chunk, _ := in.src.Peek(int(min(int64(in.src.Buffered()), in.room)))
-	in.room -= int64(len(chunk))
-
-	size := len(in.text) + len(chunk)
-	if in.buf.Cap()-in.buf.Len() < len(chunk) {
-		// Lines already handed out point into the old buffer, so it is left
-		// to the collector.
-		in.buf.Reset()
-		in.buf.Grow(in.capacityFor(size))
-		in.buf.WriteString(in.text)
-	}
-	in.buf.Write(chunk)
-	_, _ = in.src.Discard(len(chunk))
-	in.text = in.buf.String()[in.buf.Len()-size:]
-	return true
-}
-
-// capacityFor returns the size of a new buffer for a window of size bytes. It
-// grows in proportion, which keeps one long line linear. Large buffers grow in few
-// steps, since the old ones add up, and none is larger than the limit needs.
-func (in *Reader) capacityFor(size int) int {
-	spare := int64(size)
-	if size > MaxAhead {
-		spare *= 3
-	}
-	if 2*spare > in.room {
-		spare = in.room
-	}
-	return max(size+int(spare), chunkSize)
-}
-
-// maxUnchecked is how much memory one edit may take while more input is to come.
-const maxUnchecked = 16 << 20
-
-// Reserve is called before an edit grows to the given bytes of memory. Hunks of
-// short lines take many times their text, so before a huge one is built, the rest
-// of the input is read to see that it is within the limit. It returns the Failure.
-func (in *Reader) Reserve(bytes int) error {
-	const noLimit = 1 << 40
-	for bytes > maxUnchecked && in.room < noLimit && in.fill() {
-		continue
-	}
-	return in.Failure()
-}
 
 // Failure returns what cut the input short, if it was not its own end.
 func (in *Reader) Failure() error {
@@ -249,8 +194,8 @@ func (in *Reader) SkipUncounted(start int64) {
 	for {
 		rest, _, ended := strings.Cut(in.text, "\n")
 		in.Skip(min(len(rest)+1, len(in.text)))
-		in.room += in.offset - start
-		start = in.offset
+		in.room += in.offset - start + in.dropped
+		start, in.dropped = in.offset, 0
 		if errors.Is(in.err, ErrTooLarge) {
 			in.err = nil
 		}
@@ -312,7 +257,7 @@ func (in *Reader) lineAt(start, number, limit int) Line {
 			break
 		}
 		l.Size, l.Long = len(rest), len(rest) == limit
-		if l.Long || !in.fill() {
+		if l.Long || !in.fillLine(len(rest)) {
 			l.Text = rest
 			break
 		}

@@ -98,11 +98,17 @@ func (g *grammar) checkMiscounted(f *file, h *hunk, next lines.Line) error {
 	case h.mayBeProse.Number > 0 && (endsInList || !enclosed):
 		return in.Syntax(h.mayBeProse, "could be an added line or a remark after the diff",
 			"Give the hunk a header with the right counts. Put the diff in a code fence, and any remarks outside it.")
-	case emptyLinesFitCounts(f, h) && (goesOn || next.EOF() || g.closes(next) || g.endsDiff(next) || !h.short()):
+	case emptyLinesFitCounts(f, h) && !g.isShortBeforeProse(h, next):
 		return in.Syntax(h.header, `starts a hunk whose counts are only right if an empty line in it, or after it, lost its "+" or "-"`,
 			lines.PrefixAdvice+" That holds for empty lines too. Check the counts as well.")
 	}
 	return nil
+}
+
+// isShortBeforeProse reports whether h lacks lines and next is no header or end of a
+// diff. Then next is the likelier fault, and checkAfterHunk refuses it.
+func (g *grammar) isShortBeforeProse(h *hunk, next lines.Line) bool {
+	return h.short() && !lines.IsHunkHeader(next.Text) && !g.closes(next) && !g.endsDiff(next)
 }
 
 // emptyLinesFitCounts reports whether h would meet its counts if its empty lines
