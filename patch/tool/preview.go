@@ -52,7 +52,7 @@ func (t Tool) Preview(ctx context.Context) *Preview {
 	spec := preview.Tool{Rehearse: func([]byte) (*edits.Plan, error) { return nil, nil }}
 	if t.rehearse != nil {
 		spec = preview.Tool{
-			Name: t.kind, Keys: schemaKeys(t.PlainSchema()), MaxBytes: t.desk.MaxBytes, AcceptsFixes: t.desk.Edits.AcceptFixes,
+			Name: t.kind, Keys: schemaKeys(t.PlainSchema()), MaxBytes: t.conversation.MaxBytes, AcceptsFixes: t.conversation.Edits.AcceptFixes,
 			Rehearse: func(arguments []byte) (*edits.Plan, error) {
 				if err := ctx.Err(); err != nil {
 					return nil, err

@@ -27,9 +27,9 @@ type Tool struct {
 	ReadOnly bool
 
 	// The rest is not set in a tool that the host made.
-	kind      string // the original Name
-	desk      *conversation
-	arguments *schema.Schema
+	kind         string // the original Name
+	conversation *conversation
+	arguments    *schema.Schema
 	// rehearse resolves whole arguments as Call would, and stops there. The plan is
 	// nil if the call changes no file, or if only the real call can judge it.
 	rehearse func(ctx context.Context, arguments []byte) (*edits.Plan, error)
@@ -95,7 +95,7 @@ type toolSpec struct {
 func (conv *conversation) newTool(spec toolSpec) Tool {
 	return Tool{
 		Name: spec.name, Description: spec.description, Schema: spec.arguments.Strict(), ReadOnly: spec.readOnly,
-		kind: spec.name, desk: conv, arguments: spec.arguments,
+		kind: spec.name, conversation: conv, arguments: spec.arguments,
 		Call: func(ctx context.Context, arguments []byte) *Result {
 			v, c, err := conv.decode(spec, arguments)
 			switch {

@@ -23,8 +23,8 @@ type knowledge struct {
 func (s Set) NewTurn() *Turn {
 	turn := &Turn{known: map[*conversation]knowledge{}}
 	for _, t := range s {
-		if t.desk != nil {
-			turn.known[t.desk] = t.desk.knownNow()
+		if t.conversation != nil {
+			turn.known[t.conversation] = t.conversation.knownNow()
 		}
 	}
 	return turn
