@@ -4,7 +4,6 @@ package mcpserver
 import (
 	"context"
 	"io"
-	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -39,7 +38,7 @@ func (s *Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 			Annotations: &mcp.ToolAnnotations{ReadOnlyHint: t.ReadOnly, OpenWorldHint: new(false)},
 		}, s.handler(t, turns))
 	}
-	err := server.Run(ctx, &mcp.IOTransport{Reader: io.NopCloser(in), Writer: nopCloser{out}, MaxLineLength: maxMessage})
+	err := server.Run(ctx, &mcp.IOTransport{Reader: io.NopCloser(turns.watch(in)), Writer: nopCloser{out}, MaxLineLength: maxMessage})
 	if ctx.Err() != nil {
 		return nil
 	}
@@ -61,32 +60,6 @@ func (s *Server) handler(t tool.Tool, turns *turns) mcp.ToolHandler {
 		}
 		return answer, nil
 	}
-}
-
-// turns groups the calls that overlap. MCP does not say which ones a model wrote
-// together, but it waits for all their answers before it writes more.
-type turns struct {
-	tools tool.Set
-
-	mu      sync.Mutex
-	running int
-	present *tool.Turn
-}
-
-func (t *turns) enter() *tool.Turn {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.running == 0 {
-		t.present = t.tools.NewTurn()
-	}
-	t.running++
-	return t.present
-}
-
-func (t *turns) leave() {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.running--
 }
 
 type nopCloser struct{ io.Writer }
