@@ -54,9 +54,9 @@ func (m *merger) firstInNewString() int {
 	return first
 }
 
-// mayBeIndentedRight reports whether the file reads better with the edit's new
-// lines left as they were sent than it does with the fix. They may then not have
-// the old lines' slip.
+// mayBeIndentedRight reports whether the fix makes the file's indentation less
+// regular than it is, and than it would be with the new lines left as they were
+// sent. They may then not have the old lines' slip.
 func (m *merger) mayBeIndentedRight(fixed string, spans []align.Span) bool {
 	if m.causes&(Indentation|Tabs) == 0 {
 		return false
@@ -73,7 +73,8 @@ func (m *merger) mayBeIndentedRight(fixed string, spans []align.Span) bool {
 	if !m.midEnd {
 		below = "\n" + below
 	}
-	return outline.Oddities(above+asSent+below) < outline.Oddities(above+fixed+below)
+	oddities := func(region string) int { return outline.Oddities(above + region + below) }
+	return oddities(fixed) > max(oddities(asSent), oddities(m.text[m.start:m.end]))
 }
 
 // startIsUnclear reports whether old text that starts inside the indentation

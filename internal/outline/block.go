@@ -11,19 +11,20 @@ import (
 // something else at its depth. If it heads nothing, it is the rest of the block
 // that it is in. The text is read only as far as it is asked about, and only once.
 type Block struct {
-	doc     *text.Document
-	first   string
-	depth   int
-	nested  *bool // whether the next line is indented further, once that is known
-	scanned int   // the block goes on at least up to here
-	ended   bool  // and no further
-	byGit   bool
+	doc      *text.Document
+	first    string
+	firstEnd int
+	depth    int
+	nested   *bool // whether the next line is indented further, once that is known
+	scanned  int   // the block goes on at least up to here
+	ended    bool  // and no further
+	byGit    bool
 }
 
 // BlockOf returns the block of the given line.
 func BlockOf(d *text.Document, line text.Range) *Block {
 	first := d.Slice(line.Start, line.End)
-	return &Block{doc: d, first: first, depth: len(Indent(first)), scanned: line.End}
+	return &Block{doc: d, first: first, firstEnd: line.End, depth: len(Indent(first)), scanned: line.End}
 }
 
 // HeadedBy returns the text for which git would name the given line in a hunk's
@@ -37,6 +38,9 @@ func HeadedBy(d *text.Document, line text.Range) *Block {
 func startsWithName(line string) bool {
 	return line != "" && ('a' <= line[0]|0x20 && line[0]|0x20 <= 'z' || line[0] == '_' || line[0] == '$')
 }
+
+// Adjoins reports whether pos is in the first line, or starts the next.
+func (b *Block) Adjoins(pos int) bool { return pos <= b.firstEnd }
 
 // Reaches reports whether text that starts at pos, below the first line, starts
 // in the block.

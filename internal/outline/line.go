@@ -62,7 +62,7 @@ func OpensString(line string) bool {
 	unpaired := func(mark string) bool { return strings.Count(bare, mark)%2 == 1 }
 	// An apostrophe is unpaired too, but does not end a line.
 	opensWithSingle := unpaired("'") && strings.HasSuffix(strings.TrimSpace(bare), "'")
-	return slices.ContainsFunc([]string{"`", `"`, "'''"}, unpaired) || opensWithSingle || opensHereDocument(bare) || opensLongBrackets(bare)
+	return slices.ContainsFunc([]string{"`", `"`, "'''"}, unpaired) || opensWithSingle || opensHereDocument(bare) || opensOtherString(bare)
 }
 
 func opensHereDocument(line string) bool {
@@ -72,9 +72,10 @@ func opensHereDocument(line string) bool {
 	return found && (startsWithCapital || strings.ContainsAny(after[:len(after)-len(name)], `'"`))
 }
 
-// opensLongBrackets knows Lua's strings.
-func opensLongBrackets(line string) bool {
-	return endsWithAny(strings.TrimSpace(line), "[[", "[=[", "[==[") || strings.Contains(line, "= [[") && !strings.Contains(line, "]]")
+// opensOtherString knows Lua's long brackets and YAML's block scalars.
+func opensOtherString(line string) bool {
+	inLongBrackets := strings.Contains(line, "= [[") && !strings.Contains(line, "]]")
+	return inLongBrackets || endsWithAny(strings.TrimSpace(line), "[[", "[=[", "[==[", ": |", ": |-", ": |+", ": >", ": >-")
 }
 
 // isHeading reports whether a line heads a part of a document or of a settings

@@ -65,7 +65,7 @@ func (r *report) hunkChoice(cause place.Ambiguous) string {
 	if cause.ByBlankLine {
 		return s + " End the hunk with a line that is not empty."
 	}
-	if terms.Anchor != "" {
+	if terms.Anchor != "" && cause.Matches[0].Start < cause.Matches[0].End { // an insertion that fits has one already
 		s += " Or give the hunk " + terms.Anchor + "."
 	}
 	if terms.Line == "" || cause.StaleNumber {
@@ -184,8 +184,8 @@ func (r *report) candidate(matches []text.Range, around []surrounding, i, size i
 		what = fmt.Sprintf("%d lines %s set it apart", up+down, side(up))
 	}
 	// The model knows the match itself, so the lines beside it come first.
-	top := listing.Focus{Line: first - up, Below: up, Pos: m.Start}
-	bottom := listing.Focus{Line: last + down, Above: down, Pos: m.Start}
+	top := listing.Focus{Line: max(first-up, 1), Below: up, Pos: m.Start}
+	bottom := listing.Focus{Line: min(last+down, r.doc.LineCount()), Above: down, Pos: m.Start}
 	if up == 0 && down > 0 {
 		top, bottom = bottom, top
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/patchkit/patchkit/edits/internal/place"
 	"github.com/patchkit/patchkit/internal/listing"
@@ -70,8 +71,8 @@ func (r *report) closest(s string, c *place.Closest, advice string) string {
 	if strings.Contains(shown.String(), "<U+") {
 		tail = "\nEach <U+…> stands for that one character." + tail
 	}
-	if strings.Contains(shown.String(), "<0x") {
-		tail = "\nThe file is not UTF-8. Each <0x…> is a byte that you cannot send, so match only the text before it or after it." + tail
+	if r.Fix == nil && !utf8.ValidString(r.doc.Slice(c.Region.Start, c.Region.End)) {
+		tail = strings.TrimSuffix(tail, capital(advice)) + "The file is not UTF-8. Each <0x…> is a byte that you cannot send, so match only the text before it or after it."
 	}
 	return s + " " + r.title(c, shown.Shown) + "\n" + shown.String() + tail
 }
@@ -167,7 +168,7 @@ func (r *report) aboutDifferences(c *place.Closest) string {
 		facts = append(facts, "The cause: "+describe(c.Causes&^said)+".")
 	}
 	if len(c.Rivals) > 0 {
-		facts = append(facts, "The text at "+lineList(c.Rivals)+" is about as close"+r.within(c.Rivals)+". To pick one, add enough context to tell them apart.")
+		facts = append(facts, "It is about equally close at "+lineList(c.Rivals)+r.within(c.Rivals)+". To pick one, add enough context to tell them apart.")
 	}
 	return strings.Join(facts, " ")
 }

@@ -39,6 +39,9 @@ func (r *report) slip(cause place.Slip) string {
 			wrong = "one of its matches is a part of text that is the result already, to which it would add the same again."
 			cure = "make " + r.edit.oldText() + " longer, so that it matches only where you mean."
 		}
+	case newtext.Doubled:
+		wrong = fmt.Sprintf("%s matches inside the line's indentation, which stays, and %s has that indentation again. The line would be indented twice.", r.edit.oldText(), sample)
+		cure, onPurpose = "start both texts with the line's whole indentation.", "start "+r.edit.oldText()+" with the line's whole indentation, and "+newText+" with more."
 	case newtext.Shallow:
 		wrong = fmt.Sprintf("%s matches inside the line's indentation, and the added lines, such as %s, lack that indentation too. They would leave the block.", r.edit.oldText(), sample)
 		cure, onPurpose = "give every line the indentation that it has in the file.", "start "+r.edit.oldText()+" with the line's whole indentation."

@@ -100,7 +100,7 @@ func (e Edit) shallow() *Slip {
 		return nil
 	}
 	depth, realDepth := len(outline.Indent(second)), len(missing+sent)
-	asIfShort := depth == len(sent) || outline.Opens(first) && len(sent) < depth && depth < realDepth
+	asIfShort := depth <= len(sent) || outline.Opens(first) && len(sent) < depth && depth < realDepth
 	if !asIfShort && !e.closesAsIfShort(rest) {
 		return nil
 	}
@@ -111,6 +111,22 @@ func (e Edit) shallow() *Slip {
 		slip.Fix = new(first + "\n" + indented(rest, missing))
 	}
 	return slip
+}
+
+// doubled finds one old line that matches inside its indentation, with new text
+// that has all of that indentation, and so would have it twice.
+func (e Edit) doubled() *Slip {
+	indent := outline.Indent(e.New)
+	// More old lines would show that the model knows how deep the code is.
+	if len(indent) <= len(outline.Indent(e.Old)) || strings.Contains(strings.TrimSpace(e.Old), "\n") {
+		return nil
+	}
+	first, _, _ := strings.Cut(e.New, "\n")
+	onlyIndents := strings.TrimSpace(e.New) == strings.TrimSpace(e.Old)
+	if blank(first) || onlyIndents || indent != e.before()+outline.Indent(e.Old) {
+		return nil
+	}
+	return &Slip{Kind: Doubled, Sample: first}
 }
 
 // closesAsIfShort reports whether the new text opens a block, indents its body

@@ -43,6 +43,7 @@ const (
 	JoinsLines              // it drops a newline that the old text starts or ends with
 	Repeated                // the line has the result already
 	Shallow                 // its later lines lack indentation that the match leaves out
+	Doubled                 // its first line has indentation that the match leaves in place
 )
 
 // Find returns the first slip of an edit, or nil.
@@ -73,6 +74,9 @@ func AtMatch(e Edit) *Slip {
 		return slip
 	}
 	if slip := e.repeated(); slip != nil {
+		return slip
+	}
+	if slip := e.doubled(); slip != nil {
 		return slip
 	}
 	return e.shallow()

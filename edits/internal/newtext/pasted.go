@@ -44,7 +44,8 @@ func (e Edit) callTags() *Slip {
 	if at := strings.Index(kept, "</parameter>\n<parameter name="); at >= 0 {
 		kept = kept[:at+len("</parameter>")]
 	}
-	for {
+	const mostTags = 8
+	for range mostTags {
 		body, closes := strings.CutSuffix(strings.TrimRight(kept, " \t\n"), ">")
 		start := strings.LastIndex(body[max(len(body)-40, 0):], "</")
 		if !closes || start < 0 {
@@ -70,7 +71,11 @@ func (e Edit) callTags() *Slip {
 
 // hasElement reports whether a tag is opened in the new text before its closer, or is in the file.
 func (e Edit) hasElement(name, before string) bool {
-	return strings.Contains(before, "<"+name) || e.Doc.Contains(text.Pattern{Text: "<" + name}) ||
+	isNear := func(s string) bool { return strings.Contains(s, "<"+name) || strings.Contains(s, "</"+name+">") }
+	if strings.Contains(before, "<"+name) || isNear(e.nearby()) {
+		return true
+	}
+	return e.Doc.Contains(text.Pattern{Text: "<" + name}) ||
 		e.Doc.Contains(text.Pattern{Text: "</" + name + ">"})
 }
 

@@ -47,7 +47,7 @@ func (p *hunkPlacer) findAbsent(hunks []*hunk) {
 // absent gathers what a hunk that has no candidate says of its place.
 func (p *hunkPlacer) absent(h *hunk) absent {
 	a := absent{reading: h.reading, misses: len(p.out.Misses), noFix: h.OldNoEOL || h.NewNoEOL, line: h.Start}
-	a.allows = func(at text.Range) bool { return p.allows(h, at) }
+	a.allows = func(at text.Range) bool { return p.allows(h, at) && p.suitsLandmarks(h, at) }
 	if h.atEnd() {
 		a.line = p.doc.LineCount() + 1 - align.CountLines(h.old.Text)
 	}

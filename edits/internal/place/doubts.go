@@ -59,39 +59,72 @@ func (p *hunkPlacer) refuseIfLoose(h *hunk, other int, within text.Range) bool {
 	return true
 }
 
-// checkBlanksAfter refuses a hunk that would go elsewhere if the empty lines after
-// it were its context. Only a hunk that takes the first match after an anchor
-// can: any other has one match, with them or without.
-func (p *hunkPlacer) checkBlanksAfter(h *hunk, within text.Range) {
+// checkBlanksAfter refuses a hunk that would go to a later place, before ceiling,
+// if the empty lines after it were its context. Only a hunk that takes the first
+// match after an anchor can: any other has one match, with them or without.
+func (p *hunkPlacer) checkBlanksAfter(h *hunk, ceiling int) {
 	if h.BlanksAfter <= 0 || h.pinned != nil || !h.hasLandmarks() || h.onlyAdds() {
 		return
 	}
-	longer := *h
-	longer.old.Text += strings.Repeat("\n", min(h.BlanksAfter, maxBlanksAfter))
-	for ; len(longer.old.Text) > len(h.old.Text); longer.old.Text = longer.old.Text[:len(longer.old.Text)-1] {
-		other := p.candidates(&longer, within, 1)
-		if len(other) > 0 && other[0].Start != h.at.Start {
-			matches := []text.Range{h.at, {Start: other[0].Start, End: other[0].Start + size(h.at)}}
-			p.miss(h, Miss{Cause: Ambiguous{Matches: matches, ByBlankLine: true}, Candidates: Numbers(p.doc, matches)})
-			return
-		}
+	d := p.doc
+	here := emptyLinesAt(d, h.at.End, h.BlanksAfter)
+	if here == h.BlanksAfter {
+		return
 	}
+	block, tried := p.anchorBlockAt(h, h.at.Start), 0
+	d.Find(h.old, text.Range{Start: h.at.End, End: ceiling}, func(m text.Range) bool {
+		// A place past the anchor's block is no rival of one in it.
+		if block != nil && block.Reaches(h.at.Start) && !block.Reaches(m.Start) {
+			return false
+		}
+		if emptyLinesAt(d, m.End, here+1) > here {
+			matches := []text.Range{h.at, m}
+			p.miss(h, Miss{Cause: Ambiguous{Matches: matches, ByBlankLine: true}, Candidates: Numbers(d, matches)})
+		}
+		tried++
+		return !h.missed && tried < MaxCandidates
+	})
 }
 
-// maxBlanksAfter is the most empty lines after a hunk that are tried as its context.
-const maxBlanksAfter = 3
+// emptyLinesAt counts the empty lines that start at pos, up to limit.
+func emptyLinesAt(d *text.Document, pos, limit int) int {
+	s := d.Shown(pos, min(pos+2*limit, d.Len()))
+	return min(len(s)-len(strings.TrimLeft(s, "\n")), limit)
+}
+
+// anchorBlockAt returns the block of the anchor line that leads a hunk to pos, or nil.
+func (l *locator) anchorBlockAt(h *hunk, pos int) *outline.Block {
+	if len(h.Anchors) == 0 {
+		return nil
+	}
+	anchor, ok := lastStartingBefore(l.anchorLines(h.Anchors[len(h.Anchors)-1]), pos+1)
+	if !ok {
+		return nil
+	}
+	return l.anchored.of(l.doc, anchor, outline.BlockOf)
+}
+
+// suitsLandmarks reports whether a place is in the block of the hunk's anchor, and
+// under its heading. An exact match need not be, but one that is only near must.
+func (l *locator) suitsLandmarks(h *hunk, at text.Range) bool {
+	if block := l.anchorBlockAt(h, at.Start); block != nil && !block.Reaches(at.Start-1) {
+		return false
+	}
+	headings := l.anchorLines(h.Heading)
+	return len(headings) == 0 || l.isUnder(headings, at)
+}
 
 // noteAnchor notes a hunk that is beyond its anchor's block, or that fits twice in it.
 func (p *hunkPlacer) noteAnchor(h *hunk) {
 	if len(h.Anchors) == 0 || h.pinned != nil || h.onlyAdds() || len(p.out.Notes) > MaxNotes {
 		return
 	}
-	anchor, ok := lastStartingBefore(p.anchorLines(h.Anchors[len(h.Anchors)-1]), h.at.Start+1)
-	if !ok {
+	d, block := p.doc, p.anchorBlockAt(h, h.at.Start)
+	if block == nil {
 		return
 	}
-	d, block := p.doc, p.anchored.of(p.doc, anchor, outline.BlockOf)
-	if h.at.Start > anchor.End && !block.Reaches(h.firstChange(d)) {
+	// A hunk that starts on or just below its anchor line has said where it goes.
+	if !block.Adjoins(h.at.Start) && !block.Reaches(h.firstChange(d)) {
 		note := Note{Kind: BeyondAnchor, Hunk: h.number, Line: d.Number(h.at.Start)}
 		if enclosing := outline.Enclosing(p.check.Path, d, h.firstChange(d)); len(enclosing) > 0 {
 			note.Within = d.LineText(enclosing[len(enclosing)-1], 200)

@@ -179,7 +179,7 @@ func (p *hunkPlacer) inOrder(hunks []*hunk) bool {
 			case h.missed:
 				latest = found[len(found)-1]
 			case len(found) == 1:
-				p.checkBlanksAfter(h, text.Range{Start: floors[i], End: p.doc.Len()})
+				p.checkBlanksAfter(h, ceiling)
 			}
 		}
 		ceiling = latest.Start
@@ -203,7 +203,7 @@ func (p *hunkPlacer) outOfOrder(hunks []*hunk) {
 		floor = h.at.End
 		p.choose(h, found)
 		if len(found) == 1 {
-			p.checkBlanksAfter(h, p.doc.From(0))
+			p.checkBlanksAfter(h, p.doc.Len())
 		}
 		p.checkMoved(h)
 	}
