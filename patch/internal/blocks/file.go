@@ -97,7 +97,7 @@ func (g *grammar) checkPath(b *block, file givenPath, other string, creates bool
 	case file.name == "":
 		return g.In.Syntax(b.first, "starts a block with no file name alone on the line above it", form)
 	case creates && !file.marked && !isSurelyPath(file.name, countWords(g.Prose.Recent) == 1):
-		return g.In.Syntax(b.first, "starts a new file, but the line above it may be prose and not its name",
+		return g.In.Syntax(b.first, "starts a new file, but the line above it may be more than its name",
 			"Put the file's name alone on the line above the block, in backticks.")
 	}
 	return nil
@@ -110,6 +110,9 @@ func isSurelyPath(name string, onlyProse bool) bool {
 	words := strings.Fields(name)
 	if strings.ContainsAny(name, ":=") {
 		return false // it may have a label, or a line number
+	}
+	if strings.HasPrefix(name, "a/") || strings.HasPrefix(name, "b/") {
+		return false // the folder may be a diff's prefix
 	}
 	if len(words) == 1 {
 		plainWord := !isCapitalized(name) && !lines.IsAmong(name, languages) && !lines.IsAmong(name, usualExtensions)

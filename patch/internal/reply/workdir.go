@@ -2,14 +2,15 @@ package reply
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/patchkit/patchkit/internal/pathname"
 	"github.com/patchkit/patchkit/patch/internal/lines"
 )
 
-// changesDir finds a shell command that changes the folder.
-var changesDir = regexp.MustCompile(`(?:^|[;&({"']|^\$|\bthen)\s*(?:cd|pushd)(?: +--| +-[LP])? +("[^"]+"|'[^']+'|(?:\\ |\$\([^)]*\)|[^\s;&|"'])+)\s*(?:$|&&|;|\|\||#)`)
+// changesDir finds a shell command that changes the folder, also in cmd and PowerShell.
+var changesDir = regexp.MustCompile(`(?:^|[;&({"']|^\$|\bthen)\s*(?i:cd|chdir|pushd|sl|Set-Location|Push-Location)(?i: +(?:--|-[LP]|/d|-Path|-LiteralPath))? +("[^"]+"|'[^']+'|(?:\\ |\$\([^)]*\)|[^\s;&|"'])+)\s*(?:$|&&|;|\|\||#)`)
 
 // Workdir returns the folder that the paths of the patch which starts here
 // count from, if the shell commands before it change to one. It refuses a "cd"
@@ -24,7 +25,7 @@ func (s *Scan) Workdir() (string, error) {
 	}
 	dir := ""
 	for i, t := range recent {
-		if !strings.Contains(t.Text, "cd ") && !strings.Contains(t.Text, "pushd ") {
+		if !mayChangeDir(t.Text) {
 			continue
 		}
 		// Each command ends at a separator, which the next needs for its start.
@@ -40,6 +41,12 @@ func (s *Scan) Workdir() (string, error) {
 		}
 	}
 	return dir, nil
+}
+
+// mayChangeDir spares most prose the pattern.
+func mayChangeDir(text string) bool {
+	text = strings.ToLower(text)
+	return slices.ContainsFunc([]string{"cd ", "chdir ", "pushd ", "sl ", "-location "}, func(name string) bool { return strings.Contains(text, name) })
 }
 
 // leadsTo reports whether the lines between a "cd" and a patch do nothing but

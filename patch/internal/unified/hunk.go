@@ -25,8 +25,9 @@ type hunk struct {
 	context int          // lines of context at its end
 	bare    int          // empty lines inside it, which have no prefix
 	tabbed  []lines.Line // lines that start with a tab, taken for context
-	// mayBeProse is the first of the added lines at its end that could be prose.
-	// Those are list items, or any after a gap that follows met counts (afterEnd).
+	// mayBeProse is the first of the changed lines at its end that could be prose.
+	// Those are added list items, and past met counts (afterEnd) also removed ones
+	// and any added line after a gap.
 	mayBeProse lines.Line
 	afterEnd   bool
 	// oneSpace is set by context that is indented by one space, as a list item seems to be.
@@ -71,6 +72,10 @@ func (h *hunk) note(text string, number int) {
 		h.context = 0
 	}
 	switch {
+	case text[0] == '-' && lines.IsListItem(text) && (h.afterEnd || h.complete()):
+		if !h.afterEnd {
+			h.mayBeProse, h.afterEnd = lines.Line{Text: text, Number: number}, true
+		}
 	case text[0] != '+':
 		if h.mayBeProse.Number > 0 && strings.TrimSpace(text) != "" {
 			h.mayBeProse, h.afterEnd = lines.Line{}, false

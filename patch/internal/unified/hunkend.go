@@ -96,7 +96,7 @@ func (g *grammar) checkMiscounted(f *file, h *hunk, next lines.Line) error {
 	case h.Len == 0 && h.short():
 		return in.Syntax(h.header, "starts a hunk with no lines", lines.PrefixAdvice)
 	case h.mayBeProse.Number > 0 && (endsInList || !enclosed):
-		return in.Syntax(h.mayBeProse, "could be an added line or a remark after the diff",
+		return in.Syntax(h.mayBeProse, "could be a changed line or a remark after the diff",
 			"Give the hunk a header with the right counts. Put the diff in a code fence, and any remarks outside it.")
 	case emptyLinesFitCounts(f, h) && !g.isShortBeforeProse(h, next):
 		return in.Syntax(h.header, `starts a hunk whose counts are only right if an empty line in it, or after it, lost its "+" or "-"`,
