@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/patchkit/patchkit/internal/align"
-	"github.com/patchkit/patchkit/internal/outline"
 )
 
 // fixContext gives a report a fix if only the edit's context is wrong, in any
@@ -41,12 +40,12 @@ func (t *Text) fixContext(report *Report, r *reading, pairs []pair) {
 	report.Start, report.End, report.Causes, report.Fix = start, end, Misremembered, new(fixed.String())
 }
 
-// touchesOmitted reports whether only filler lies between a change of the file and
+// touchesOmitted reports whether no word lies between a change of the file and
 // lines that the edit left out. The change could then belong on either side of those.
 func (t *Text) touchesOmitted(differences []Difference, from, to int) bool {
 	return slices.ContainsFunc(differences, func(d Difference) bool {
 		end := d.At + sizeOfLines(t.text[max(d.At, 0):], d.Count)
-		return d.Kind == Omitted && outline.IsFiller(t.text[min(to, end):max(from, d.At, min(to, end))])
+		return d.Kind == Omitted && !saysSomething(t.text[min(to, end):max(from, d.At, min(to, end))])
 	})
 }
 
