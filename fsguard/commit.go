@@ -95,31 +95,22 @@ func (r *Root) commit(ctx context.Context, plan *edits.Plan, res *Result) error 
 		return err
 	}
 	res.Notes = append(res.Notes, notes...)
-	first, err := r.baseline(ctx)
+	baseline, err := r.baseline(ctx)
 	if err != nil {
 		return err
 	}
 	var entry *history.Entry
-	header, reuseJournal := r.newHeader(), r.mayReuseJournal()
-	batch.Deltas = reuseJournal
+	header := r.newHeader()
+	batch.Deltas = r.mayReuseJournal()
 	err = r.atomically(ctx, header, batch, func(j pendingWrite) error {
-		if err := r.runSteps(ctx, first, batch.Writes, j.Append); err != nil {
+		if err := r.runSteps(ctx, baseline, batch.Writes, j.Append); err != nil {
 			return err
 		}
 		res.Written, err = asWritten(changes, batch.Writes)
 		if err != nil {
 			return err
 		}
-		if r.opts.History != nil && r.store.Inside != "" {
-			j.Retire()
-		}
-		if own, ok := j.(*journal.Journal); ok && reuseJournal && own.FitsHistory() {
-			return own.HandOver(func(rec *record.Record) error {
-				entry, err = r.store.Adopt(rec)
-				return err
-			})
-		}
-		entry, err = r.addEntry(header.Token, batch)
+		entry, err = r.enterInHistory(j, header.Token, batch)
 		return err
 	})
 	if err != nil {
@@ -129,6 +120,22 @@ func (r *Root) commit(ctx context.Context, plan *edits.Plan, res *Result) error 
 	r.finishEntry(entry, res)
 	r.advise(ctx, res)
 	return nil
+}
+
+// enterInHistory makes the entry of a batch that is written, if the history is on.
+func (r *Root) enterInHistory(pending pendingWrite, token string, batch *record.Batch) (entry *history.Entry, err error) {
+	if r.opts.History != nil && r.store.Inside != "" {
+		pending.Retire()
+	}
+	j, isLocal := pending.(*journal.Journal)
+	if !isLocal || !r.mayReuseJournal() || !j.FitsHistory() {
+		return r.addEntry(token, batch)
+	}
+	err = j.HandOver(func(rec *record.Record) (err error) {
+		entry, err = r.store.Adopt(rec)
+		return err
+	})
+	return entry, err
 }
 
 // mayReuseJournal reports whether a commit's journal may become its entry in the
@@ -173,11 +180,12 @@ func (r *Root) atomically(ctx context.Context, h record.Header, batch *record.Ba
 
 // withWritten adds to err that some files keep the changes.
 func withWritten(err error, written []string) error {
-	var refused refusals
-	switch {
-	case len(written) == 0:
+	if len(written) == 0 {
 		return err
-	case refused.add(err) == nil:
+	}
+	var refused refusals
+	fault := refused.add(err)
+	if fault == nil {
 		return &edits.Error{Refusals: refused, Written: written}
 	}
 	return fmt.Errorf("%w; not restored, because someone else changed them: %s", err, quote.List(written, 20))
@@ -215,7 +223,7 @@ func splitLinks(batch *record.Batch) (notes []string) {
 	return notes
 }
 
-// public returns f as package edits sees it.
-func public(f tree.File) edits.File {
+// toEditsFile returns f as package edits sees it.
+func toEditsFile(f tree.File) edits.File {
 	return edits.File{Path: f.Path, Exists: f.Exists, Mode: f.Mode, Data: f.Data}
 }

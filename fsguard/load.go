@@ -92,7 +92,7 @@ func (r *Root) fileAt(spot tree.Spot) (edits.File, error) {
 	if err != nil {
 		return edits.File{}, err
 	}
-	f := public(read)
+	f := toEditsFile(read)
 	if tree.IsLink(f.Mode) {
 		f.Target, err = r.target(f.Path, f.Data)
 	}

@@ -167,7 +167,8 @@ func (d *draft) replaceFolder(name string, mode fs.FileMode) error {
 		return notRegular(name, mode)
 	}
 	folders := record.Folders{}
-	if empty, err := d.empties(name, mode, folders); err != nil || !empty {
+	empty, err := d.collectEmptied(name, mode, folders)
+	if err != nil || !empty {
 		return cmp.Or[error](err, notRegular(name, mode))
 	}
 	d.batch.Folders.Add(folders)
@@ -176,9 +177,10 @@ func (d *draft) replaceFolder(name string, mode fs.FileMode) error {
 
 func (d *draft) loses(dir string) bool { return d.vacated[dir] || d.earlier[dir] }
 
-// empties reports whether no file stays below dir. A folder that was empty already
-// goes too, if it is in scope: no edit could remove it.
-func (d *draft) empties(dir string, mode fs.FileMode, folders record.Folders) (bool, error) {
+// collectEmptied adds dir and the folders below it to folders, and reports whether
+// no file stays there. A folder that was empty already goes too, if it is in scope:
+// no edit could remove it.
+func (d *draft) collectEmptied(dir string, mode fs.FileMode, folders record.Folders) (bool, error) {
 	if !d.loses(dir) && d.root.scope.folder(dir) != 0 {
 		return false, nil
 	}
@@ -189,7 +191,8 @@ func (d *draft) empties(dir string, mode fs.FileMode, folders record.Folders) (b
 	for _, e := range entries {
 		name := path.Join(dir, e.Name)
 		if e.Mode.IsDir() {
-			if empty, err := d.empties(name, e.Mode, folders); !empty {
+			empty, err := d.collectEmptied(name, e.Mode, folders)
+			if !empty {
 				return false, err
 			}
 		} else if !d.leaving[name] {

@@ -149,7 +149,7 @@ func (p *replay) merge(s history.Step, source, target *replayed) error {
 	if p.use == toShowEntry {
 		startAsRecorded(from, source, target)
 	}
-	merged, clash := threeway.Change(edits.Change{Before: public(from), After: public(to)}, public(source.now), public(target.now))
+	merged, clash := threeway.Change(edits.Change{Before: toEditsFile(from), After: toEditsFile(to)}, toEditsFile(source.now), toEditsFile(target.now))
 	switch {
 	case clash == nil:
 		to.Exists, to.Mode, to.Data = merged.After.Exists, merged.After.Mode, merged.After.Data

@@ -119,7 +119,7 @@ func pairRenames(writes []record.Write) []edits.Change {
 			w.Before, moved[w.From] = source, true
 		}
 		if !w.Before.Same(w.After) || w.Before.Path != w.After.Path {
-			changes = append(changes, edits.Change{Before: public(w.Before), After: public(w.After)})
+			changes = append(changes, edits.Change{Before: toEditsFile(w.Before), After: toEditsFile(w.After)})
 		}
 	}
 	return slices.DeleteFunc(changes, func(c edits.Change) bool { return moved[c.After.Path] })

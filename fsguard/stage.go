@@ -26,11 +26,11 @@ func (r *Root) baseline(ctx context.Context) (*Snapshot, error) {
 // runSteps formats and verifies the files that writes left. Whatever the steps
 // make of one becomes its After, and goes to adopt, so that a rollback knows it
 // from an edit by hand.
-func (r *Root) runSteps(ctx context.Context, first *Snapshot, writes []record.Write, adopt func(*record.Batch) error) error {
+func (r *Root) runSteps(ctx context.Context, baseline *Snapshot, writes []record.Write, adopt func(*record.Batch) error) error {
 	if err := r.runStage(ctx, r.opts.Format, "The formatter", true, writes, adopt); err != nil {
 		return err
 	}
-	if err := r.runStage(ctx, r.opts.Verify, "Verification", false, writes, adopt); err != nil || first == nil {
+	if err := r.runStage(ctx, r.opts.Verify, "Verification", false, writes, adopt); err != nil || baseline == nil {
 		return err
 	}
 	second, err := r.snapshot(ctx)
@@ -41,7 +41,7 @@ func (r *Root) runSteps(ctx context.Context, first *Snapshot, writes []record.Wr
 	for _, w := range writes {
 		planned[w.After.Path] = true
 	}
-	if others := slices.DeleteFunc(first.Changed(second), func(name string) bool { return planned[name] }); len(others) > 0 {
+	if others := slices.DeleteFunc(baseline.Changed(second), func(name string) bool { return planned[name] }); len(others) > 0 {
 		return r.unplanned(others)
 	}
 	return nil

@@ -178,7 +178,7 @@ func (tx *Tx) commit(ctx context.Context, res *Result) error {
 		return err
 	}
 	res.Notes = append(res.Notes, notes...)
-	first, err := r.baseline(ctx)
+	baseline, err := r.baseline(ctx)
 	if err != nil {
 		return err
 	}
@@ -191,7 +191,7 @@ func (tx *Tx) commit(ctx context.Context, res *Result) error {
 		tx.log.add(batch, nil)
 		return err
 	}
-	if err := r.runSteps(ctx, first, inPlace, adopt); err != nil {
+	if err := r.runSteps(ctx, baseline, inPlace, adopt); err != nil {
 		return err
 	}
 	res.Written, err = tx.log.net()

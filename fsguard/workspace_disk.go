@@ -46,7 +46,7 @@ func (d *Disk) Load(name string, limit int64) (edits.File, error) {
 		if errors.Is(err, tree.ErrTooLarge) {
 			return edits.File{}, edits.TooLarge
 		}
-		return public(f), err
+		return toEditsFile(f), err
 	})
 }
 

@@ -110,7 +110,7 @@ func (s *workspaceStorage) replace(ctx context.Context, writes []record.Write) (
 	}
 	changes := make([]edits.Change, len(writes))
 	for i, w := range writes {
-		changes[i] = edits.Change{Before: public(w.Before), After: public(w.After)}
+		changes[i] = edits.Change{Before: toEditsFile(w.Before), After: toEditsFile(w.After)}
 	}
 	err = s.files.ws.Replace(ctx, changes)
 	for _, w := range writes {
