@@ -22,7 +22,11 @@ type lineRange struct{ above, count int }
 // groups gathers the runs whose context would touch. The texts start after
 // linesAbove lines of their file.
 func (d diff) groups(context, linesAbove int) []group {
-	groups := make([]group, 0, min(len(d.runs), 32))
+	return d.appendGroups(make([]group, 0, min(len(d.runs), 32)), context, linesAbove)
+}
+
+// appendGroups is groups, in the room of an empty slice.
+func (d diff) appendGroups(groups []group, context, linesAbove int) []group {
 	oldLine, newLine := linesAbove, linesAbove // the lines before the present run
 	done, first := 0, 0
 	for i, r := range d.runs {

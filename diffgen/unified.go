@@ -5,12 +5,13 @@ import (
 	"strings"
 
 	"github.com/patchkit/patchkit/edits"
+	"github.com/patchkit/patchkit/internal/align"
 )
 
 // Unified returns the plan as a git diff. Content is neither decoded nor
 // escaped, binary content included, so show people a [Preview] instead.
 func Unified(plan *edits.Plan, o *Options) string {
-	w := writer{context: o.context()}
+	w := writer{context: o.context(), checkedSpans: true}
 	for _, c := range plan.Changes() {
 		w.change(c)
 	}
@@ -42,6 +43,7 @@ const noNewline = "\\ No newline at end of file\n"
 type writer struct {
 	strings.Builder
 	context, linesAbove int
+	checkedSpans        bool // those that are given cover every difference, as a plan's do
 }
 
 func (w *writer) change(c edits.Change) {
@@ -56,12 +58,18 @@ func (w *writer) change(c edits.Change) {
 }
 
 func (w *writer) file(before, after edits.File, spans []edits.Span) {
-	d := compare(content(before), content(after), spans)
+	d := diff{before: content(before), after: content(after)}
+	if w.checkedSpans && spans != nil {
+		d.runs = align.WithinCovering(d.before, d.after, spans)
+	} else {
+		d = compare(d.before, d.after, spans)
+	}
 	extended := extendedHeader(before, after)
 	if extended == "" && len(d.runs) == 0 {
 		return
 	}
-	groups := d.groups(w.context, w.linesAbove)
+	var few [12]group
+	groups := d.appendGroups(few[:0], w.context, w.linesAbove)
 	w.Grow(len(extended) + 2*(len(before.Path)+len(after.Path)) + estimate(groups))
 	w.WriteString("diff --git ")
 	w.path("a/", before.Path, ' ')

@@ -17,10 +17,10 @@ type host struct {
 	opts Options
 	list []Edit // nil unless the whole list is known
 
-	// The present edit, its number from 1, and its clean path.
-	edit   Edit
-	number int
-	name   string
+	// The present edit, its number from 1, and its path as given and once cleaned.
+	edit            Edit
+	number          int
+	givenName, name string
 
 	// What the list will do, worked out on first use.
 	byName  map[string][]int // the indexes of each path's edits

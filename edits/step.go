@@ -48,8 +48,12 @@ func (s *step) run() error {
 }
 
 func (s *step) setPath(given string) (err error) {
-	s.name, err = s.clean(given)
-	s.host.edit, s.host.name = s.edit, s.name
+	h := &s.host
+	// Most edits name the same file as the one before.
+	if given != h.givenName || h.name == "" {
+		h.name, err = s.clean(given)
+	}
+	h.edit, h.givenName, s.name = s.edit, given, h.name
 	return err
 }
 

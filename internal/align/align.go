@@ -28,7 +28,7 @@ func Lines(before, after string) []Span { return AppendLines(nil, before, after)
 func AppendLines(spans []Span, before, after string) []Span {
 	head, tail := commonLines(before, after)
 	before, after = before[head:len(before)-tail], after[head:len(after)-tail]
-	if before == "" || after == "" {
+	if before == "" || after == "" || isOneLine(before) && isOneLine(after) {
 		return appendChanged(spans, Span{head, head + len(before), head, head + len(after)})
 	}
 	if isLopsided(before, after) {
@@ -53,6 +53,8 @@ func AppendLines(spans []Span, before, after string) []Span {
 	}
 	return spans
 }
+
+func isOneLine(s string) bool { return strings.IndexByte(s[:len(s)-1], '\n') < 0 }
 
 // Tokens returns the changed runs of tokens, as index ranges, in order.
 // No two spans touch.
@@ -130,7 +132,7 @@ func appendChanged(spans []Span, s Span) []Span {
 // commonLines returns the sizes of the whole lines that both texts start with,
 // and of those that the rest ends with.
 func commonLines(a, b string) (head, tail int) {
-	head = strings.LastIndexByte(a[:Prefix(a, b)], '\n') + 1
+	head = LineStart(a, Prefix(a, b))
 	a, b = a[head:], b[head:]
 	tail = Suffix(a, b)
 	if StartsLine(a, len(a)-tail) && StartsLine(b, len(b)-tail) {

@@ -19,6 +19,12 @@ func Within[S spanLike](before, after string, known []S) []Span {
 	if !Covers(before, after, known) {
 		known = []S{S(Span{0, len(before), 0, len(after)})}
 	}
+	return WithinCovering(before, after, known)
+}
+
+// WithinCovering is [Within] for spans that are known to cover every difference,
+// which saves a pass over the texts.
+func WithinCovering[S spanLike](before, after string, known []S) []Span {
 	t := texts{before, after}
 	runs := make([]Span, 0, len(known)+len(known)/2)
 	for s := range widen(before, after, known) {
@@ -90,7 +96,17 @@ func widen[S spanLike](before, after string, spans []S) iter.Seq[Span] {
 }
 
 // LineStart returns the offset after the last LF before i.
-func LineStart(s string, i int) int { return strings.LastIndexByte(s[:i], '\n') + 1 }
+func LineStart(s string, i int) int {
+	// strings.LastIndexByte goes byte by byte, and this is the diff's inner loop.
+	const ones, newlines, highBits = 0x0101010101010101, 0x0A0A0A0A0A0A0A0A, 0x8080808080808080
+	for ; i >= 8; i -= 8 {
+		x := word(s, i-8) ^ newlines
+		if hasZeroByte := (x-ones)&^x&highBits != 0; hasZeroByte {
+			break
+		}
+	}
+	return strings.LastIndexByte(s[:i], '\n') + 1
+}
 
 // LineEnd returns the offset after the first LF from i on, or the end of s.
 func LineEnd(s string, i int) int {

@@ -28,7 +28,7 @@ const (
 // that each text has just once tie them together; the stretches between those
 // are paired by likeness. It also returns how many such landmarks there are.
 func (g *guess) pairs() (pairs []pair, landmarks int) {
-	marks := g.landmarks()
+	marks := withoutStrays(g.landmarks(), len(g.sent))
 	if len(marks) == 0 {
 		whole := stretch{sentEnd: len(g.sent), start: g.shift - slack, end: g.shift + len(g.sent) + slack, openStart: true, openEnd: true}
 		return g.pairStretch(nil, whole), 0
@@ -82,6 +82,19 @@ func (g *guess) landmarks() (marks []landmark) {
 			marks = append(marks, landmark{tallies[key].sent, tallies[key].has})
 		}
 		done = s.OldEnd
+	}
+	return marks
+}
+
+// withoutStrays drops a first or last landmark that is further from the others than
+// twice the old text's length. It is more likely out of place than all between is left out.
+func withoutStrays(marks []landmark, lines int) []landmark {
+	farApart := func(a, b landmark) bool { return (b.has-a.has)-(b.sent-a.sent) > 2*lines }
+	if len(marks) > 2 && farApart(marks[0], marks[1]) {
+		marks = marks[1:]
+	}
+	if n := len(marks); n > 2 && farApart(marks[n-2], marks[n-1]) {
+		marks = marks[:n-1]
 	}
 	return marks
 }

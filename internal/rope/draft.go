@@ -27,8 +27,8 @@ func (d *draft) takes(s Splice) bool {
 
 func (d *draft) apply(base string, s Splice) (lo, hi int) {
 	if d.splices == nil {
-		d.result.Grow(len(base) + len(base)/16 + 2*len(s.Text) + 256)
-		d.splices = make([]Change, 0, 8)
+		d.result.Grow(len(base) + len(base)/32 + len(s.Text) + 256)
+		d.splices = make([]Change, 0, 16)
 	}
 	lo = d.done + s.From - d.result.Len()
 	hi = lo + s.To - s.From
@@ -43,6 +43,13 @@ func (d *draft) run(base string, pos int) string {
 		return d.result.String()[pos:]
 	}
 	return base[min(d.done+pos-d.result.Len(), len(base)):]
+}
+
+// parts returns the bytes from to to, as the part in the result and the part in the base.
+func (d *draft) parts(base string, from, to int) (first, second string) {
+	result, rest := d.result.String(), base[d.done:]
+	inRest := func(pos int) int { return min(max(pos-len(result), 0), len(rest)) }
+	return result[min(from, len(result)):min(to, len(result))], rest[inRest(from):inRest(to)]
 }
 
 // finish makes the text one string.

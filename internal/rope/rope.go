@@ -215,25 +215,37 @@ func (r *Rope) Run(pos int) string {
 	return p.text[pos-start:]
 }
 
-func (r *Rope) runs(from, to int, use func(string)) {
+// Append appends the bytes from to to.
+func (r *Rope) Append(buf []byte, from, to int) []byte {
 	if r.draft.active {
-		for from < to {
-			run := r.Run(from)
-			use(run[:min(len(run), to-from)])
-			from += max(len(run), 1)
-		}
-		return
+		first, second := r.draft.parts(r.base, from, to)
+		return append(append(buf, first...), second...)
 	}
+	r.runs(from, to, func(s string) { buf = append(buf, s...) })
+	return buf
+}
+
+func (r *Rope) runs(from, to int, use func(string)) {
 	r.root.walk(0, from, to, func(start int, p *piece) bool {
 		use(p.text[max(from-start, 0):min(to-start, len(p.text))])
 		return true
 	})
 }
 
-// Append appends the bytes from to to.
-func (r *Rope) Append(buf []byte, from, to int) []byte {
-	r.runs(from, to, func(s string) { buf = append(buf, s...) })
-	return buf
+// HasAt reports whether s is at pos, without copying the text there.
+func (r *Rope) HasAt(pos int, s string) bool {
+	if pos < 0 {
+		return false
+	}
+	for s != "" {
+		run := r.Run(pos)
+		n := min(len(run), len(s))
+		if n == 0 || run[:n] != s[:n] {
+			return false
+		}
+		pos, s = pos+n, s[n:]
+	}
+	return true
 }
 
 // Slice returns the bytes from to to, copying only if they span pieces.
@@ -244,6 +256,10 @@ func (r *Rope) Slice(from, to int) string {
 	if r.draft.active && from == 0 && to == r.Len() {
 		r.draft.finish(r.base)
 		return r.Run(0)
+	}
+	if r.draft.active {
+		first, second := r.draft.parts(r.base, from, to)
+		return first + second
 	}
 	var b strings.Builder
 	b.Grow(to - from)

@@ -36,7 +36,7 @@ func (f *Finder) Init(pattern string, size int) {
 	}
 	f.second = min(len(pattern)/8, 8)
 	// A longer stride saves probes, but each step of it costs one insertion.
-	f.stride = min(len(pattern)-f.second-7, maxStride, 8+int(math.Sqrt(float64(2*size))))
+	f.stride = min(len(pattern)-f.second-7, maxStride, 8+int(math.Sqrt(float64(size))))
 	for i := range f.stride {
 		h := gram(pattern, i, f.second)
 		f.earlier[i+1], f.last[h] = f.last[h], uint8(i+1)

@@ -24,7 +24,8 @@ func (d *Document) Perform(a Action) {
 		d.endings = Mixed
 	}
 	d.untraceable = d.untraceable || a.Untraceable
-	touchesVirtual := a.Splices[len(a.Splices)-1].To > d.Size()
+	end := a.Splices[len(a.Splices)-1].To
+	changesEnd := end > d.Size() || end == d.Len() || a.ExactEnd
 	growth := 0
 	for _, s := range a.Splices {
 		s.From, s.To = s.From+growth, s.To+growth
@@ -34,7 +35,7 @@ func (d *Document) Perform(a Action) {
 	if a.ExactEnd {
 		d.end = fileEnd{}
 	}
-	if touchesVirtual || d.end.virtual == 0 {
+	if changesEnd {
 		d.addVirtualNewline()
 	}
 	d.revision++

@@ -70,7 +70,7 @@ func (d *Document) LacksFinalNewline() bool { return d.end.noNewline }
 
 // Top returns where the first line starts: after any byte order mark.
 func (d *Document) Top() int {
-	if d.Len() >= len(BOM) && d.Slice(0, len(BOM)) == BOM {
+	if d.HasAt(0, BOM) {
 		return len(BOM)
 	}
 	return 0
@@ -105,7 +105,7 @@ func (d *Document) Data() (string, error) { return d.Codec.Encode(d.Slice(0, d.S
 
 // Spans returns what differs between a document's base and its text.
 func Spans[S ~struct{ OldStart, OldEnd, NewStart, NewEnd int }](d *Document) []S {
-	spans := make([]S, 0, d.revision+1)
+	spans := make([]S, 0, min(2*d.revision, 64)+1)
 	size, baseSize := d.Size(), len(d.Base())
 	var last align.Span
 	for c := range d.Changes() {

@@ -29,8 +29,11 @@ func (c Codec) Unencodable(s string) string {
 // A file that is not UTF-8, and whose encoding is not known, takes only ASCII.
 func (d *Document) Unwritable(splices []rope.Splice) string {
 	for _, s := range splices {
+		if isASCII(s.Text) {
+			continue
+		}
 		char := d.Codec.Unencodable(s.Text)
-		if d.Codec.Encoding == nil && !isASCII(s.Text) && !d.isUTF8() {
+		if d.Codec.Encoding == nil && !d.isUTF8() {
 			char = addedNonASCII(d.Slice(s.From, s.To), s.Text)
 		}
 		if char != "" {

@@ -13,7 +13,8 @@ type Pattern struct {
 // Find calls found with each occurrence that lies within the given range, in
 // order, overlapping ones too, until it returns false.
 func (d *Document) Find(p Pattern, within Range, found func(Range) bool) {
-	s := scanner{doc: d, text: p.Text, reach: len(p.Text), wholeLines: p.WholeLines}
+	var s scanner // it is large, and a literal would be copied
+	s.doc, s.text, s.reach, s.wholeLines = d, p.Text, len(p.Text), p.WholeLines
 	if !p.Literal && d.endings != AllLF && strings.Contains(p.Text, "\n") {
 		s.reach += strings.Count(p.Text, "\n")
 		if d.endings == Mixed {
@@ -68,7 +69,7 @@ func (d *Document) FindUpTo(matches []Range, p Pattern, within Range, limit int)
 func (d *Document) MatchAt(p Pattern, pos int) (Range, bool) {
 	end := pos + len(p.Text)
 	if p.Literal || d.endings == AllLF {
-		return Range{pos, end}, end <= d.Len() && d.Slice(pos, end) == p.Text
+		return Range{pos, end}, d.HasAt(pos, p.Text)
 	}
 	m, ok := d.First(p, Range{pos, end + strings.Count(p.Text, "\n")})
 	return m, ok && m.Start == pos

@@ -20,6 +20,9 @@ type scanner struct {
 	droppedCRs []int // where in the present window they did
 }
 
+// smallWindow is the size of a window that needs no memory but the stack's.
+const smallWindow = 1024
+
 // scan reports whether it reached the end of the range.
 func (s *scanner) scan(within Range, found func(Range) bool) bool {
 	extra := 256 // what a copied window has beyond the least that will do
@@ -32,7 +35,12 @@ func (s *scanner) scan(within Range, found func(Range) bool) bool {
 			to = min(from+2*s.reach+extra, within.End)
 			extra = min(2*extra, 1<<16)
 		} else if !inPlace {
-			to = min(to+s.reach+extra/2, within.End)
+			// A window that goes on into a long piece need take only what an occurrence can span.
+			slack := extra / 2
+			if len(s.doc.Run(to)) > 3*s.reach {
+				slack = 0
+			}
+			to = min(to+s.reach+slack, within.End)
 		}
 		next := to // occurrences from here on are left to the next window
 		if to < within.End {
@@ -55,9 +63,13 @@ func (s *scanner) scan(within Range, found func(Range) bool) bool {
 			}
 			return more
 		}
-		if inPlace {
+		switch {
+		case inPlace:
 			search.Each(&s.finder, run, hit)
-		} else {
+		case to-from <= smallWindow:
+			var room [smallWindow]byte
+			search.Each(&s.finder, s.dropCRs(s.doc.Append(room[:0], from, to)), hit)
+		default:
 			// found may search too, so the buffer is taken for the while.
 			window := s.doc.Append(s.doc.scratch[:0], from, to)
 			s.doc.scratch = nil

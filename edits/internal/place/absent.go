@@ -103,9 +103,9 @@ func (a absent) leavesLinesToRemove(d *text.Document, cause NotFound) bool {
 	reach := 2 * len(a.old.Text)
 	from, to := d.LineAround(cause.Result.Start).Start, d.LineAround(cause.Result.End-1).End
 	if c := cause.Closest; c != nil && c.Close && (c.Region.Start < from || c.Region.End > to) {
-		// Several lines are not there by chance, so what is close elsewhere is then a look-alike.
+		// Several lines are not there by chance, so whatever else is close is then a look-alike.
 		const telling = 3
-		if c.Region.Overlaps(*cause.Result) || align.CountLines(strings.TrimSpace(a.new)) < telling {
+		if align.CountLines(strings.TrimSpace(a.new)) < telling {
 			return true
 		}
 	}

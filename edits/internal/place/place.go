@@ -30,6 +30,9 @@ type Matcher struct {
 	// These are reused, so an Outcome is valid until the next edit is placed.
 	splices []rope.Splice
 	spans   []align.Span
+	// Most edits need no more than these.
+	spliceRoom [3]rope.Splice
+	spanRoom   [3]align.Span
 }
 
 // An Outcome is what to do for an edit, unless there are Misses.

@@ -32,6 +32,5 @@ func repeatsNeighbour(d *text.Document, s rope.Splice) bool {
 	if len(added) != size || !strings.Contains(added, "\n") || outline.IsFiller(added) {
 		return false
 	}
-	sameBelow := pos+size <= d.Len() && d.Slice(pos, pos+size) == added
-	return sameBelow || pos >= size && d.Slice(pos-size, pos) == added
+	return d.HasAt(pos, added) || d.HasAt(pos-size, added)
 }

@@ -55,6 +55,9 @@ func (m *Matcher) replaceOne(d *text.Document, e Replace, r reading) (out Outcom
 	if miss, slipped := e.Check.slip(d, &r, matches[0]); slipped {
 		return missed(miss)
 	}
+	if m.spans == nil {
+		m.splices, m.spans = m.spliceRoom[:], m.spanRoom[:]
+	}
 	m.spans = align.AppendLines(m.spans[:0], r.old.Text, r.new)
 	r.spans = m.spans
 	m.splices = r.appendSplices(m.splices[:0], d, matches[0])
