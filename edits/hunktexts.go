@@ -20,11 +20,12 @@ func hunkTexts(list []Hunk) (hunks []place.Hunk, malformed int) {
 			return nil, i + 1
 		}
 		h.OldNoEOL, h.NewNoEOL = endsWithoutEOL(given.Lines, shape.lastOld), endsWithoutEOL(given.Lines, shape.lastNew)
+		h.Growth = shape.newLines - shape.oldLines
 		var both strings.Builder
 		both.Grow(shape.size)
 		h.Old = writeSide(&both, given.Lines, Add, h.OldNoEOL)
 		h.New = writeSide(&both, given.Lines, Remove, h.NewNoEOL)
-		if strings.Count(both.String(), "\n") != shape.lines {
+		if strings.Count(both.String(), "\n") != shape.oldLines+shape.newLines {
 			return nil, i + 1
 		}
 		start := len(runs)
@@ -36,27 +37,26 @@ func hunkTexts(list []Hunk) (hunks []place.Hunk, malformed int) {
 
 // A hunkShape measures a hunk's two sides.
 type hunkShape struct {
-	lastOld, lastNew int // the index of each side's last line, or -1
-	size, lines      int // of both sides together
+	lastOld, lastNew   int // the index of each side's last line, or -1
+	size               int // of both sides together
+	oldLines, newLines int
 }
 
 func shapeOf(lines []Line) (s hunkShape, ok bool) {
 	s.lastOld, s.lastNew = -1, -1
 	for i, l := range lines {
-		sides := 1
-		switch l.Op {
-		case Keep:
-			s.lastOld, s.lastNew, sides = i, i, 2
-		case Remove:
-			s.lastOld = i
-		case Add:
-			s.lastNew = i
-		default:
+		if l.Op != Keep && l.Op != Remove && l.Op != Add {
 			return s, false
 		}
-		s.size, s.lines = s.size+sides*(len(l.Text)+1), s.lines+sides
+		count := 1
 		if l.Joined {
-			s.lines += sides * strings.Count(l.Text, "\n")
+			count += strings.Count(l.Text, "\n")
+		}
+		if l.Op != Add {
+			s.lastOld, s.oldLines, s.size = i, s.oldLines+count, s.size+len(l.Text)+1
+		}
+		if l.Op != Remove {
+			s.lastNew, s.newLines, s.size = i, s.newLines+count, s.size+len(l.Text)+1
 		}
 	}
 	return s, true

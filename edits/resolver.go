@@ -68,7 +68,7 @@ func (r *Resolver) NewList() {
 // Flush returns the plan for the edits added since the last Flush, and from then
 // on takes it as written. If they change nothing, that is a [NoChange] refusal.
 func (r *Resolver) Flush() (*Plan, error) {
-	var changes []Change
+	changes := make([]Change, 0, r.tree.Pending())
 	err := r.tree.Flush(func(c overlay.Change) {
 		change := Change{Before: File(c.Before), After: File(c.After), Encoding: c.Encoding, Notes: c.Notes}
 		switch {

@@ -11,7 +11,7 @@ import (
 
 // BenchmarkCommand applies git's diff of 1,000 files and its reverse by turns,
 // with the command and with git apply, which neither syncs nor keeps backups.
-// There is no goal.
+// Goal without syncing: patchkit/git at most 2.
 func BenchmarkCommand(b *testing.B) {
 	command := filepath.Join(b.TempDir(), "patchkit.exe") // a name that every system runs
 	mustRun(b, filepath.Join("..", ".."), "", "go", "build", "-o", command, "./examples/patchkit")

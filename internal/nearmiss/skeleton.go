@@ -67,16 +67,28 @@ func (f *folder) append(buf []byte, s string) []byte {
 			n += int((' ' - uint32(s[i])) >> 31) // without a branch, which would mispredict
 		}
 		for buf = buf[:n]; i < len(s) && s[i] >= utf8.RuneSelf; {
-			folded, size := f.next(s[i:])
-			i += size
-			if len(folded) == 2 {
-				buf = append(buf, folded[0], folded[1]) // much cheaper than a call to copy
-			} else {
-				buf = append(buf, folded...)
+			if folded := f.knownPair(s[i:]); len(folded) == 2 {
+				buf, i = append(buf, folded[0], folded[1]), i+2
+				continue
 			}
+			folded, size := f.next(s[i:])
+			buf, i = append(buf, folded...), i+size
 		}
 	}
 	return buf
+}
+
+// knownPair returns the skeleton of a recent character of two bytes, as most
+// alphabets have, if s starts with one. It is much cheaper than next.
+func (f *folder) knownPair(s string) string {
+	if f.recent == nil || len(s) < 2 || s[0]&0xE0 != 0xC0 || s[1]&0xC0 != 0x80 {
+		return ""
+	}
+	r := rune(s[0]&0x1F)<<6 | rune(s[1]&0x3F)
+	if f.recent[r].r != r {
+		return ""
+	}
+	return f.recent[r].folded
 }
 
 // next returns the skeleton of the first character of s, and that one's size.

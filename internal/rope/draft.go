@@ -20,6 +20,8 @@ const maxDraft = 1 << 20
 
 func (d *draft) len(base string) int { return d.result.Len() + len(base) - d.done }
 
+func (d *draft) isUnedited() bool { return d.active && d.splices == nil }
+
 // takes reports whether a splice lies below all earlier ones.
 func (d *draft) takes(s Splice) bool {
 	return d.active && !d.finished && s.From >= d.result.Len() && s.Tie == Last

@@ -77,6 +77,9 @@ func (r *Rope) count(p *piece) int {
 
 // Line returns the line, from 1, that pos is in.
 func (r *Rope) Line(pos int) int {
+	if r.draft.isUnedited() {
+		return r.lines.before(min(max(pos, 0), len(r.base))) + 1
+	}
 	line := 1
 	r.count(r.tree())
 	for p := r.root; p != nil; {
@@ -102,6 +105,9 @@ func (r *Rope) LineStart(line int) (pos int, ok bool) {
 		return 0, line == 1
 	}
 	n := line - 1
+	if r.draft.isUnedited() {
+		return r.lines.start(n)
+	}
 	r.count(r.tree())
 	for p := r.root; p != nil; {
 		above := r.count(p.left)

@@ -20,7 +20,9 @@ const leastForRegion = 550
 func (r *report) correction(c *place.Closest, size int) string {
 	const copyLines = "copy the lines from the file exactly, without the numbers."
 	intro := ""
-	if c.Causes == 0 || c.Causes&nearmiss.Misremembered != 0 {
+	if c.Astray {
+		intro = "that is " + r.at(c.Region) + ", not where the " + r.edit.hunkNoun() + " points. If you meant it all the same, "
+	} else if c.Causes == 0 || c.Causes&nearmiss.Misremembered != 0 {
 		intro = "if that is the place you meant, "
 	}
 	if offer := r.offerFix(size - leastForRegion); offer != "" {

@@ -138,7 +138,7 @@ func (e Edit) numbersMayBeData(separator, sample string, first, last int) bool {
 	if onlyViewersWrite {
 		return false
 	}
-	if e.hasExtension(".csv", ".tsv", ".psv", ".tab", ".tbl", ".dat", ".data", ".log", ".out", ".golden", ".snap") {
+	if e.hasExtension(".csv", ".tsv", ".psv", ".tab", ".tbl", ".dat", ".data", ".log", ".out", ".golden", ".snap", ".sql") {
 		return true
 	}
 	// Otherwise the numbers must be about those that a viewer would show there.

@@ -21,6 +21,9 @@ type Change struct {
 	Edited *text.Document
 }
 
+// Pending returns the most changes that the next flush can have.
+func (t *Tree) Pending() int { return len(t.dirty) }
+
 // Flush calls use with each change since the last flush, and then takes them
 // all as written.
 func (t *Tree) Flush(use func(Change)) error {
@@ -33,7 +36,8 @@ func (t *Tree) Flush(use func(Change)) error {
 			renamedFrom[e.Now.origin] = true
 		}
 	}
-	afters := make([]File, 0, 4)
+	var few [4]File
+	afters := slices.Grow(few[:0], len(t.dirty))
 	for _, e := range t.dirty {
 		c, err := e.change()
 		if err != nil {

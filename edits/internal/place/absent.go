@@ -48,6 +48,7 @@ func (m *Matcher) notFound(d *text.Document, a absent) (Miss, *correction) {
 	miss := Miss{Cause: cause}
 	if cause.Closest != nil {
 		miss.Line = d.Number(cause.Closest.Region.Start)
+		cause.Closest.Astray = a.allows != nil && !a.allows(cause.Closest.Region)
 	}
 	if report.Fix == nil || !a.mayBeFixed(cause) {
 		return miss, nil

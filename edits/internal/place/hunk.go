@@ -13,6 +13,8 @@ type Hunk struct {
 	// Changed are the runs of lines that it marks as removed or added, even if
 	// some come back the same. A hunk with none is context alone.
 	Changed []align.Span
+	// Growth is how many more lines it leaves than it finds.
+	Growth int
 	// OldNoEOL and NewNoEOL say that a text ends the file with no newline.
 	OldNoEOL, NewNoEOL bool
 	Start              int

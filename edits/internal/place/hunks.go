@@ -17,8 +17,9 @@ type hunkPlacer struct {
 	check   Check
 	out     Outcome
 
-	changing []*hunk // all but the hunks of context alone
-	taken    []int   // where they start, in order, once that has mattered
+	numbersHold bool    // the hunks' numbers count in this version
+	changing    []*hunk // all but the hunks of context alone
+	taken       []int   // where they start, in order, once that has mattered
 }
 
 // A Section is the hunks of one file, which all match the document as it is.
@@ -38,10 +39,9 @@ func (m *Matcher) Hunks(d *text.Document, s Section) Outcome {
 		h := &hunks[i]
 		*h = newHunk(d, &s.Hunks[i], i+1)
 		p.out.Literal = p.out.Literal || h.old.Literal
-		if h.Start > 0 {
-			h.linesAddedBefore, growth = growth, growth+h.lineGrowth()
-		}
+		h.linesAddedBefore, growth = growth, growth+h.Growth
 	}
+	p.numbersHold = p.lastBearsOutNumbers(hunks)
 	p.place(hunks)
 	p.checkNewText()
 	if len(p.out.Misses) > 0 {

@@ -75,6 +75,8 @@ type NotFound struct {
 type Closest struct {
 	Region text.Range
 	Close  bool
+	// Astray says that the hunk's anchors, heading or marks point elsewhere.
+	Astray bool
 	// Differences are the first of them, and Total is how many there are.
 	Differences      []nearmiss.Difference
 	Total            int

@@ -23,24 +23,35 @@ func (p *hunkPlacer) pinByNumber(h *hunk) bool {
 	case !there:
 		return false
 	}
-	if h.Heading != "" || p.base.given() {
-		if contested := p.contestNumber(h, at); contested {
-			return h.missed
-		}
+	hasEvidence := h.Heading != "" || p.base.given()
+	if hasEvidence && !p.numbersHold && p.contestNumber(h, at) {
+		return h.missed
 	}
 	h.pinned = []text.Range{at}
 	return true
 }
 
+// lastBearsOutNumbers reports whether the last hunk of a diff from git has its one
+// match at its own number. The file has then not shifted above it, whatever version
+// it is, so one search stands for a search of each hunk.
+func (p *hunkPlacer) lastBearsOutNumbers(hunks []hunk) bool {
+	if !p.base.given() || len(hunks) < 2 {
+		return false
+	}
+	last := &hunks[len(hunks)-1]
+	_, there := p.atNumber(last)
+	return there && !last.onlyAdds() && len(p.doc.FindUpTo(nil, last.old, p.doc.From(0), 2)) == 1
+}
+
 // appliedAtNumber returns where the hunk's new lines are, if that is at its line.
 // The hunks before it may have been applied too, and have moved that line.
 func (p *hunkPlacer) appliedAtNumber(h *hunk, oldIsThere bool) (text.Range, bool) {
-	if h.Start <= 0 || h.NewNoEOL != h.OldNoEOL || blank(h.new) {
-		return text.Range{}, false
-	}
 	// If the old lines are there too, the hunk adds lines that are next to it
 	// already. That may be meant, so it counts as a slip.
 	if oldIsThere && (!p.check.On || !h.addsText()) {
+		return text.Range{}, false
+	}
+	if h.NewNoEOL != h.OldNoEOL || blank(h.new) {
 		return text.Range{}, false
 	}
 	result := text.Pattern{Text: h.new, Literal: h.old.Literal}
@@ -208,9 +219,6 @@ func (b *blocks) of(d *text.Document, line text.Range, read func(*text.Document,
 	}
 	return (*b)[line.Start]
 }
-
-// lineGrowth returns how many more lines the hunk leaves than it finds.
-func (h *hunk) lineGrowth() int { return align.CountLines(h.New) - align.CountLines(h.Old) }
 
 // A baseID is the git blob id that a diff gives for its old file, or its first digits.
 type baseID struct {

@@ -48,7 +48,7 @@ type grammar struct {
 // New returns the grammar for one scan.
 func New(s *reply.Scan) reply.Grammar {
 	g := &grammar{Scan: s, format: Format, sections: sectionReader{in: s.In, dialect: newDialect()}}
-	g.sections.body.Join = s.JoinLines
+	g.sections.body.Join, g.sections.body.Share = s.JoinLines, s.In.IsString()
 	d := g.sections.dialect
 	if s.Only == SmartPatch {
 		g.format, g.sections.strict = SmartPatch, true

@@ -10,6 +10,8 @@ import (
 type Body struct {
 	// Join allows [edits.Line.Joined] in a hunk of very many lines.
 	Join bool
+	// Share says that the input is one string that stays, so lines need no copy.
+	Share bool
 
 	Len      int      // lines in all
 	Old, New int      // lines on each side
@@ -18,7 +20,10 @@ type Body struct {
 	// of the hunk follows.
 	Blanks int
 
-	text    Text // the lines, with their prefixes
+	// A short hunk that may share the input has its lines in few. Any other has
+	// them in text, with their prefixes.
+	few     []edits.Line
+	text    Text
 	runs    int  // of lines with one op
 	blankCR bool // the empty lines have a CR
 	// oldEnd and newEnd give the line, from 1, that ends that side of the file
@@ -29,7 +34,7 @@ type Body struct {
 // Reset empties b for the next hunk.
 func (b *Body) Reset() {
 	b.text.Reset()
-	*b = Body{Join: b.Join, text: b.text}
+	*b = Body{Join: b.Join, Share: b.Share, few: b.few[:0], text: b.text}
 }
 
 // Take consumes l, the present line of in, for which IsBody holds.
@@ -70,7 +75,12 @@ func (b *Body) Take(in *Reader, l Line) error {
 
 // Add appends a line.
 func (b *Body) Add(op edits.Op, text string) {
-	b.text.Add(string(rune(op)), text)
+	if b.Share && b.text.Len() == 0 && b.Len+1 < joinFrom {
+		b.few = append(b.few, edits.Line{Op: op, Text: text})
+	} else {
+		b.moveToText()
+		b.text.Add(string(rune(op)), text)
+	}
 	b.Len++
 	if op != b.LastOp {
 		b.runs++
@@ -82,6 +92,13 @@ func (b *Body) Add(op edits.Op, text string) {
 	if op != edits.Remove {
 		b.New++
 	}
+}
+
+func (b *Body) moveToText() {
+	for _, l := range b.few {
+		b.text.Add(string(rune(l.Op)), l.Text)
+	}
+	b.few = b.few[:0]
 }
 
 // KeepBlanks makes context of n of the empty lines after the hunk.
@@ -119,7 +136,7 @@ func (b *Body) Lines() []edits.Line {
 	if b.joins() {
 		return b.joinedLines()
 	}
-	list := make([]edits.Line, 0, b.Len)
+	list := append(make([]edits.Line, 0, b.Len), b.few...)
 	b.text.each(func(line string) {
 		list = append(list, edits.Line{Op: edits.Op(line[0]), Text: line[1:]})
 	})
@@ -155,6 +172,7 @@ func (b *Body) joinedLines() []edits.Line {
 // WriteFile appends the lines to a file that hunks list whole, all with op. It
 // reports false if there is any other line, but an empty one may have lost its prefix.
 func (b *Body) WriteFile(file *strings.Builder, op edits.Op) bool {
+	b.moveToText()
 	file.Grow(b.text.Len() - b.Len)
 	n, ok := 0, true
 	b.text.each(func(line string) {

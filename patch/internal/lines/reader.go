@@ -207,11 +207,14 @@ func (in *Reader) SkipUncounted(start int64) {
 
 // Keep returns s, a part of the window, in a form that does not pin a buffer.
 func (in *Reader) Keep(s string) string {
-	if in.src == nil {
+	if in.IsString() {
 		return s
 	}
 	return strings.Clone(s)
 }
+
+// IsString reports whether the whole input is one string, whose parts may be kept.
+func (in *Reader) IsString() bool { return in.src == nil }
 
 // Peek returns the present line, whole.
 func (in *Reader) Peek() Line { return in.lineAt(0, in.number, math.MaxInt) }

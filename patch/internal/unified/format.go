@@ -37,7 +37,7 @@ func New(s *reply.Scan) reply.Grammar {
 	d := lines.HunkDialect()
 	d.Line = `the first number of the "@@" header`
 	d.Create, d.Delete = `a diff from "--- /dev/null"`, `a diff to "+++ /dev/null"`
-	return &grammar{Scan: s, dialect: d, body: lines.Body{Join: s.JoinLines}}
+	return &grammar{Scan: s, dialect: d, body: lines.Body{Join: s.JoinLines, Share: s.In.IsString()}}
 }
 
 func (g *grammar) Read(i int) (bool, error) {
