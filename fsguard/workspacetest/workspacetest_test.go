@@ -21,7 +21,8 @@ type space struct {
 	flaw  string
 	mu    sync.Mutex
 	files map[string]edits.File
-	// compared makes the racing writers of "compares without a lock" meet.
+	// Under "compares without a lock", no racing writer writes until two have compared.
+	racers   int
 	compared chan struct{}
 }
 
@@ -101,13 +102,13 @@ func (s *space) Replace(_ context.Context, changes []edits.Change) error {
 		}
 	}
 	if racing := len(changes[0].Before.Data) == 1<<16 && changes[0].After.Exists; racing && s.flaw == "compares without a lock" {
-		s.mu.Unlock()
-		select {
-		case s.compared <- struct{}{}:
-		case <-s.compared:
+		s.racers++
+		if s.racers == 2 {
+			close(s.compared)
 		}
+		s.mu.Unlock()
+		<-s.compared
 		s.mu.Lock()
-		s.flaw = ""
 	}
 	for _, c := range changes {
 		s.write(c.After)
