@@ -87,3 +87,46 @@ func ExampleRead() {
 	fmt.Printf("%q %v\n", text, err)
 	// Output: "ls\n" <nil>
 }
+
+func ExampleCopy() {
+	tree := fstest.MapFS{"dev.ini": {Data: []byte("port = 80\n")}}
+	plan, _ := edits.Resolve(edits.FS(tree), []edits.Edit{
+		edits.Copy{From: "dev.ini", To: "prod.ini"},
+		edits.Replace{Path: "prod.ini", Old: "80", New: "443"},
+	}, nil)
+	for _, c := range plan.Changes() {
+		fmt.Printf("%s: %q\n", c.After.Path, c.After.Data)
+	}
+	// Output: prod.ini: "port = 443\n"
+}
+
+func ExampleSwap() {
+	tree := fstest.MapFS{"a": {Data: []byte("first")}, "b": {Data: []byte("second")}}
+	plan, _ := edits.Resolve(edits.FS(tree), []edits.Edit{edits.Swap{A: "a", B: "b"}}, nil)
+	for _, c := range plan.Changes() {
+		fmt.Println(c.After.Path, c.After.Data)
+	}
+	// Unordered output:
+	// a second
+	// b first
+}
+
+// The new text lacks the old text's newline, which would join two settings.
+func ExampleOptions_checkNewText() {
+	tree := edits.FS(fstest.MapFS{".env": {Data: []byte("PORT=1\nUSER=x\n")}})
+	opts := &edits.Options{CheckNewText: true}
+	edit := edits.Replace{Path: ".env", Old: "PORT=1\n", New: "PORT=2"}
+
+	_, err := edits.Resolve(tree, []edits.Edit{edit}, opts)
+	if refused, ok := errors.AsType[*edits.Error](err); ok {
+		refusal := refused.Refusals[0]
+		fmt.Printf("%s, fix %q, confirmable %v\n", refusal.Kind, refusal.Fix.New, refusal.Confirmable)
+	}
+
+	edit.Confirmed = true // the model says that it meant it
+	plan, _ := edits.Resolve(tree, []edits.Edit{edit}, opts)
+	fmt.Printf("%q\n", plan.Changes()[0].After.Data)
+	// Output:
+	// check, fix "PORT=2\n", confirmable true
+	// "PORT=2USER=x\n"
+}

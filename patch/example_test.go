@@ -67,3 +67,15 @@ func ExampleScan() {
 	// replace in a.txt
 	// truncated b.txt
 }
+
+// A host that only passes the edits on can save the memory of one Line for each line.
+func ExampleOptions_joinLines() {
+	diff := "--- a/f\n+++ b/f\n@@ -1 +1,1001 @@\n top\n" + strings.Repeat("+x\n", 1000)
+	list, err := patch.Parse(diff, &patch.Options{JoinLines: true})
+	if err != nil {
+		log.Fatal(err)
+	}
+	text, err := edits.Apply("top\n", list...)
+	fmt.Println(len(list[0].(edits.Update).Hunks[0].Lines) < 1000, strings.Count(text, "x\n"), err)
+	// Output: true 1000 <nil>
+}

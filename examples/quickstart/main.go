@@ -1,10 +1,9 @@
-// Quickstart takes a model's edit to a file in memory: the first try is refused,
-// and the corrected one is shown as a diff and written.
+// Quickstart plays a model's calls against a file in memory. Its edit is refused,
+// and the second try sends only the correction.
 package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"log"
@@ -14,8 +13,7 @@ import (
 
 	"github.com/patchkit/patchkit/diffgen"
 	"github.com/patchkit/patchkit/edits"
-	"github.com/patchkit/patchkit/fsguard"
-	"github.com/patchkit/patchkit/patch"
+	"github.com/patchkit/patchkit/patch/tool"
 )
 
 const config = `[client]
@@ -24,12 +22,6 @@ timeout = 30
 [server]
 timeout = 30
 `
-
-// What a model might reply to "give the server a minute", and then to the refusal.
-const (
-	firstReply  = `{"path": "app.toml", "old_text": "timeout = 30", "new_text": "timeout = 60"}`
-	secondReply = `{"path": "app.toml", "old_text": "timeout = 30", "new_text": "timeout = 60", "line": 5}`
-)
 
 func main() {
 	if err := run(context.Background(), os.Stdout); err != nil {
@@ -42,37 +34,28 @@ func run(ctx context.Context, out io.Writer) error {
 	if err := afero.WriteFile(files, "/app.toml", []byte(config), 0o644); err != nil {
 		return err
 	}
-	root, err := fsguard.New(files, "/", nil) // on disk: fsguard.Open(dir, nil)
+	approve := func(_ context.Context, plan *edits.Plan) (*edits.Plan, error) {
+		fmt.Fprintf(out, "== The user approves\n%s\n", diffgen.Unified(plan, nil)) // a host would ask here
+		return plan, nil
+	}
+	kit, err := tool.New(files, "/", approve, nil) // on disk: tool.Open(dir, approve, nil)
 	if err != nil {
 		return err
 	}
-	defer root.Close()
+	defer kit.Close()
+	tools := kit.Session("chat 1").Tools()
 
-	for _, reply := range []string{firstReply, secondReply} {
-		fmt.Fprintf(out, "== The model sends\n%s\n\n", reply)
-		err := apply(ctx, root, reply, out)
-		if refused, ok := errors.AsType[*edits.Error](err); ok {
-			fmt.Fprintf(out, "== It is refused, and told\n%v\n\n", refused)
-		} else if err != nil {
-			return err
-		}
+	// What a model might send for "give the server a minute", and then for the refusal.
+	for _, call := range []struct{ name, arguments string }{
+		{"edit", `{"edits": [{"path": "app.toml", "old_text": "timeout = 30", "new_text": "timeout = 60"}]}`},
+		{"amend", `{"changes": [{"number": 1, "action": "accept", "line": 5}]}`},
+	} {
+		fmt.Fprintf(out, "== The model calls %s\n%s\n\n", call.name, call.arguments)
+		result := tools.Call(ctx, call.name, []byte(call.arguments))
+		fmt.Fprintf(out, "== The model is told\n%s\n\n", result.Message)
 	}
 
-	result, err := afero.ReadFile(files, "/app.toml")
-	fmt.Fprintf(out, "== app.toml is now\n%s", result)
-	return err
-}
-
-func apply(ctx context.Context, root *fsguard.Root, reply string, out io.Writer) error {
-	list, err := patch.Parse(reply, nil) // any format, detected
-	if err != nil {
-		return err
-	}
-	plan, err := edits.Resolve(root, list, nil) // writes nothing
-	if err != nil {
-		return err
-	}
-	fmt.Fprintf(out, "== It fits\n%s\n", diffgen.Unified(plan, nil)) // a host would ask its user here
-	_, err = root.Commit(ctx, plan)                                  // all files or none
+	content, err := afero.ReadFile(files, "/app.toml")
+	fmt.Fprintf(out, "== app.toml is now\n%s", content)
 	return err
 }
