@@ -33,6 +33,16 @@ func ExampleCheckSyntax() {
 	// Output: ports.csv: the new file does not parse: record on line 2: wrong number of fields
 }
 
+func ExampleCheckGo() {
+	file := func(data string) edits.File { return edits.File{Path: "a.go", Exists: true, Data: data} }
+	whole, broken := file("package a\n\nfunc f() {}\n"), file("package a\n\nfunc f() {\n")
+	fmt.Println("breaking it passes:", fsguard.CheckGo(edits.Change{Before: whole, After: broken}) == nil)
+	fmt.Println("mending it passes:", fsguard.CheckGo(edits.Change{Before: broken, After: whole}) == nil)
+	// Output:
+	// breaking it passes: false
+	// mending it passes: true
+}
+
 // A linter that sees only Go files, and whose findings are notes.
 func ExampleOnlyFor() {
 	lint := func(_ context.Context, _ string, touched []string) error {

@@ -122,9 +122,9 @@ func (r *report) titles(matches []text.Range, size int) (indexes []int, titles [
 	// A name is not repeated for the next match that is in the same block.
 	title := func(m text.Range) string {
 		s, name := fmt.Sprintf("\nAt line %d", r.doc.Number(m.Start)), r.enclosing(m.Start)
-		switch {
-		case name == "":
-		case name == previous:
+		switch name {
+		case "":
+		case previous:
 			s += " (there too)"
 		default:
 			s += " (" + name + ")"

@@ -35,11 +35,12 @@ func (r *report) notFound(lead string, cause place.NotFound) string {
 		return r.nothingClose(s, cause)
 	}
 	advice := r.correction(cause.Closest, MaxMessage-reserved-len(s)-100)
-	if cause.Applied {
+	switch {
+	case cause.Applied:
 		advice = "If it has been made, leave it out. Otherwise, " + advice
-	} else if cause.Result != nil && !cause.Result.Overlaps(cause.Closest.Region) {
+	case cause.Result != nil && !cause.Result.Overlaps(cause.Closest.Region):
 		advice = fmt.Sprintf("The new text is at line %d; if that is this very change, leave it out. Otherwise, %s", r.doc.Number(cause.Result.Start), advice)
-	} else if cause.ContextOnly {
+	case cause.ContextOnly:
 		advice += " This " + r.edit.noun() + " changes nothing, so it can also be left out."
 	}
 	return r.closest(s, cause.Closest, advice)

@@ -162,7 +162,11 @@ func isFileName(name, ext string) bool {
 	case isCapitalized(name) && isBareFileName(name):
 		return true
 	case own == name:
-		return name == ".env" || hasExtension(name) && (strings.HasSuffix(name, "ignore") || strings.HasSuffix(name, "rc") || strings.HasSuffix(name, "config"))
+		isSettings := strings.HasSuffix(name, "ignore") || strings.HasSuffix(name, "rc") || strings.HasSuffix(name, "config")
+		return name == ".env" || hasExtension(name) && isSettings
+	case !hasExtension(name):
+		return false
 	}
-	return hasExtension(name) && (own == ext || lines.IsAmong(own[1:], usualExtensions) || strings.Contains(name, "/") || strings.HasPrefix(name, ".env."))
+	hasKnownExtension := own == ext || lines.IsAmong(own[1:], usualExtensions)
+	return hasKnownExtension || strings.Contains(name, "/") || strings.HasPrefix(name, ".env.")
 }

@@ -117,7 +117,8 @@ func (r *sectionReader) created() (edits.Edit, error) {
 // isBad reports whether text, which is no marker, cannot be a line of the section.
 func (r *sectionReader) isBad(text string) bool {
 	if r.adding {
-		return !lines.IsBody(text) || text != " " && !lines.IsEmpty(text) && (text[0] == ' ' || text[0] == '-')
+		isBlank := text == " " || lines.IsEmpty(text)
+		return !lines.IsBody(text) || !isBlank && (text[0] == ' ' || text[0] == '-')
 	}
 	return !lines.IsBody(text) && !isChunkHeader(text)
 }

@@ -85,7 +85,8 @@ func pairPrefixes(from, to string, git bool) prefixes {
 	oldDir, oldRest := cutFolder(from)
 	newDir, newRest := cutFolder(to)
 	differOnlyThere := oldDir != "" && newDir != "" && oldDir != newDir && oldRest == newRest
-	if oldDir == "a" && newDir == "b" || differOnlyThere && (git || isUsualPair(oldDir, newDir)) {
+	areGitsOwn := oldDir == "a" && newDir == "b"
+	if areGitsOwn || differOnlyThere && (git || isUsualPair(oldDir, newDir)) {
 		return prefixes{from[:len(oldDir)+1], to[:len(newDir)+1]}
 	}
 	return prefixes{}
