@@ -54,6 +54,25 @@ func (m *merger) firstInNewString() int {
 	return first
 }
 
+// startsAtFilesDepth reports whether new lines start as deep as the file has the
+// lines that they replace, and none as deep as those were sent. Then either the
+// edit indents them, or they do not have the old lines' slip.
+func (m *merger) startsAtFilesDepth(spans []align.Span) (found bool) {
+	for _, s := range spans {
+		rows, lines := m.rows[s.OldStart:s.OldEnd], m.wanted[s.NewStart:s.NewEnd]
+		i := slices.IndexFunc(rows, func(r row) bool { return !blank(r.sent) })
+		k := slices.IndexFunc(lines, func(line string) bool { return !blank(line) })
+		if i < 0 || k < 0 || indentOf(rows[i].sent) == indentOf(rows[i].has) {
+			continue
+		}
+		if indentOf(lines[k]) == indentOf(rows[i].sent) {
+			return false
+		}
+		found = found || indentOf(lines[k]) == indentOf(rows[i].has)
+	}
+	return found
+}
+
 // mayBeIndentedRight reports whether the fix makes the file's indentation less
 // regular than it is, and than it would be with the new lines left as they were
 // sent. They may then not have the old lines' slip.

@@ -59,7 +59,7 @@ func (l *layout) fix() *string {
 	if m.blanksAreUnclear(a, b) || m.merge(alignFromEnd(a, b)) != text || m.doubted {
 		return nil
 	}
-	if m.mayBeIndentedRight(text, spans) {
+	if m.startsAtFilesDepth(spans) || m.mayBeIndentedRight(text, spans) {
 		return nil
 	}
 	if !open && len(m.out) > 0 && strings.HasSuffix(r.new, "\n") {
