@@ -1,3 +1,6 @@
+// The race detector turns off optimisations that spare allocations.
+//go:build !race
+
 package patch_test
 
 import (
