@@ -132,3 +132,6 @@ func SplitLines(s string) []string {
 	}
 	return strings.Split(strings.TrimSuffix(s, "\n"), "\n")
 }
+
+// IsBlank reports whether s has nothing but white space.
+func IsBlank(s string) bool { return strings.TrimSpace(s) == "" }

@@ -74,7 +74,7 @@ func rivals(guesses []guess, report Report) (starts []int) {
 func (t *Text) guesses(e Edit, readings []*reading) (guesses []guess) {
 	skipped := t.reduced(e.From)
 	for _, r := range slices.Compact([]*reading{readings[0], readings[len(readings)-1]}) {
-		sent := slices.DeleteFunc(align.SplitLines(r.old), blank)
+		sent := slices.DeleteFunc(align.SplitLines(r.old), align.IsBlank)
 		sent = sent[:min(len(sent), maxRated)]
 		var starts []int
 		if e.Placed && e.At >= e.From {
@@ -109,7 +109,7 @@ func (t *Text) reportOn(best guess, asSent *reading, e Edit) Report {
 	if r.causes == Escaping && align.CountLines(r.old) == align.CountLines(asSent.old) {
 		r = asSent
 	}
-	sent := slices.DeleteFunc(align.SplitLines(r.old), blank)
+	sent := slices.DeleteFunc(align.SplitLines(r.old), align.IsBlank)
 	if len(sent) == 0 {
 		return Report{}
 	}

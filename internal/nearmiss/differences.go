@@ -50,9 +50,9 @@ type comparison struct {
 // compare reports on the region that some pairs, at least one, span.
 func (t *Text) compare(r *reading, pairs []pair) Report {
 	c := comparison{Text: t, edit: r, lines: textLines(r.old, 0)}
-	c.asSent = slices.DeleteFunc(align.SplitLines(r.sent), blank)
+	c.asSent = slices.DeleteFunc(align.SplitLines(r.sent), align.IsBlank)
 	if len(c.asSent) != len(c.lines) {
-		c.asSent = slices.DeleteFunc(align.SplitLines(r.old), blank)
+		c.asSent = slices.DeleteFunc(align.SplitLines(r.old), align.IsBlank)
 	}
 	c.reindent = c.sharedReindent(pairs)
 	first, last := pairs[0], pairs[len(pairs)-1]
@@ -70,7 +70,7 @@ func (t *Text) compare(r *reading, pairs []pair) Report {
 // textLines returns the lines of s that are not blank. It starts at the offset at.
 func textLines(s string, at int) (lines []line) {
 	for text := range strings.Lines(s) {
-		if !blank(text) {
+		if !align.IsBlank(text) {
 			lines = append(lines, line{strings.TrimSuffix(text, "\n"), at})
 		}
 		at += len(text)
@@ -117,11 +117,11 @@ func (c *comparison) between(upper, lower pair) {
 	to := max(align.LineStart(c.text, lower.has.at), from)
 	sent, has := c.edit.old[c.lines[upper.sent].end()+1:c.lines[lower.sent].at], c.text[from:to]
 	extra := lower.sent - upper.sent - 1
-	if extra == 0 && blank(has) {
+	if extra == 0 && align.IsBlank(has) {
 		c.blankLines(sent, has, from)
 		return
 	}
-	if !blank(has) {
+	if !align.IsBlank(has) {
 		// The blank lines that both have at either end were not left out.
 		head, tail := align.CommonEnds(align.SplitLines(sent), align.SplitLines(has))
 		if count := align.CountLines(has) - head - tail; count > 0 {
@@ -155,7 +155,7 @@ func (c *comparison) above(first pair) {
 	}
 	from := start
 	for range strings.Count(sent, "\n") {
-		if previous := align.LineStart(c.text, max(from-1, 0)); blank(c.text[previous:from]) {
+		if previous := align.LineStart(c.text, max(from-1, 0)); align.IsBlank(c.text[previous:from]) {
 			from = previous
 		}
 	}
@@ -175,7 +175,7 @@ func (c *comparison) below(last pair) {
 	}
 	to := end
 	for range align.CountLines(sent) {
-		if next := align.LineEnd(c.text, to); blank(c.text[to:next]) {
+		if next := align.LineEnd(c.text, to); align.IsBlank(c.text[to:next]) {
 			to = next
 		}
 	}

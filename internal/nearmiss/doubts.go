@@ -18,7 +18,7 @@ func (m *merger) newTextSlips() bool {
 		lines[line] = true
 	}
 	slipped := func(r row) bool { return indentOf(r.sent) != indentOf(r.has) }
-	if len(m.wanted) > 0 && slipped(m.rows[0]) && !blank(m.wanted[0]) && indentOf(m.wanted[0]) == indentOf(m.rows[0].sent) {
+	if len(m.wanted) > 0 && slipped(m.rows[0]) && !align.IsBlank(m.wanted[0]) && indentOf(m.wanted[0]) == indentOf(m.rows[0].sent) {
 		return true
 	}
 	return slices.ContainsFunc(m.rows, func(r row) bool {
@@ -60,8 +60,8 @@ func (m *merger) firstInNewString() int {
 func (m *merger) startsAtFilesDepth(spans []align.Span) (found bool) {
 	for _, s := range spans {
 		rows, lines := m.rows[s.OldStart:s.OldEnd], m.wanted[s.NewStart:s.NewEnd]
-		i := slices.IndexFunc(rows, func(r row) bool { return !blank(r.sent) })
-		k := slices.IndexFunc(lines, func(line string) bool { return !blank(line) })
+		i := slices.IndexFunc(rows, func(r row) bool { return !align.IsBlank(r.sent) })
+		k := slices.IndexFunc(lines, func(line string) bool { return !align.IsBlank(line) })
 		if i < 0 || k < 0 || indentOf(rows[i].sent) == indentOf(rows[i].has) {
 			continue
 		}
@@ -110,7 +110,7 @@ func (m *merger) startIsUnclear() bool {
 	return slices.ContainsFunc(m.wanted[1:], func(line string) bool {
 		repeatsFirst := line == m.rows[0].sent
 		tooShallow := len(m.indenter.pairs) == 0 && len(indentOf(line)) < lost
-		return !blank(line) && (repeatsFirst || tooShallow)
+		return !align.IsBlank(line) && (repeatsFirst || tooShallow)
 	})
 }
 
@@ -133,7 +133,7 @@ func (m *merger) blanksAreUnclear(sent, wanted []string) bool {
 			}
 		}
 		allAreInvented := oldBlanks == invented && newBlanks == invented
-		samePlaces := slices.EqualFunc(oldRows, newLines, func(r row, line string) bool { return blank(r.sent) == blank(line) })
+		samePlaces := slices.EqualFunc(oldRows, newLines, func(r row, line string) bool { return align.IsBlank(r.sent) == align.IsBlank(line) })
 		return invented > 0 && newBlanks > 0 && !allAreInvented && !samePlaces
 	})
 }

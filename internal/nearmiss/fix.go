@@ -28,7 +28,7 @@ type merger struct {
 func (l *layout) fix() *string {
 	r := l.edit
 	// The newline that it starts with may be the end of the line before, or a blank line.
-	startsInDoubt := l.rows[0].invented && !r.startsLine && !blank(align.SplitLines(r.new + "\n")[0])
+	startsInDoubt := l.rows[0].invented && !r.startsLine && !align.IsBlank(align.SplitLines(r.new + "\n")[0])
 	if r.doubtful || l.applied || startsInDoubt {
 		return nil
 	}
@@ -167,7 +167,7 @@ func (m *merger) replace(i, j, k, l int) {
 	}
 	for n := i; n < j; n++ {
 		// Removing a blank line says nothing sure of a gap that was miscounted.
-		if blank(m.rows[n].sent) && m.unsure[n] {
+		if align.IsBlank(m.rows[n].sent) && m.unsure[n] {
 			m.doubt()
 		}
 	}

@@ -60,7 +60,7 @@ func (t *Text) windowAt(r *reading, sent []string, from, pos, spare int) (g gues
 	const bytesPerSpare = 256
 	g = guess{edit: r, sent: sent}
 	for text := range strings.Lines(t.text[from:min(pos+2*len(r.old)+spare*bytesPerSpare, len(t.text))]) {
-		if !blank(text) {
+		if !align.IsBlank(text) {
 			if from <= pos {
 				here = len(g.window)
 			}

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/patchkit/patchkit/internal/align"
 )
 
 // A gutter is the line numbers that were pasted in with old text.
@@ -28,7 +30,7 @@ func CutNumber(line string) (number int, separator, rest string, ok bool) {
 			return number, separator, after, true
 		}
 	}
-	return number, "", "", blank(rest)
+	return number, "", "", align.IsBlank(rest)
 }
 
 // unnumbered returns the readings of r without its gutter, if it has one. There
@@ -37,7 +39,7 @@ func unnumbered(r reading) (readings []*reading) {
 	old := strings.Split(r.old, "\n")
 	g, padded := gutter{first: -1, last: -1}, true
 	for i, line := range old {
-		if blank(line) {
+		if align.IsBlank(line) {
 			continue
 		}
 		number, sep, rest, ok := CutNumber(line)
@@ -82,14 +84,14 @@ func (g gutter) remove(r reading, old []string, pad string) *reading {
 			numbered, separated = numbered+1, separated+min(len(sep), 1)
 		case ok:
 			misfits++
-		case !blank(line):
+		case !align.IsBlank(line):
 			bare++
 			r.doubtful = r.doubtful || g.mayStart(line)
 		}
 	}
 	// Where few new lines have a number, it may be a part of their text.
 	fewAreNumbered := bare > 0 && numbered < min(len(old)/2, bare)
-	firstIsStripped := !blank(old[0]) && updated[0] == old[0]
+	firstIsStripped := !align.IsBlank(old[0]) && updated[0] == old[0]
 	numbersInDoubt := numbered > 0 && (misfits > 0 || separated == 0 || fewAreNumbered || firstIsStripped)
 	r.doubtful = r.doubtful || numbersInDoubt || misfits > 0 && bare == 0
 	r.old, r.new = strings.Join(old, "\n"), strings.Join(stripped, "\n")

@@ -113,7 +113,7 @@ func (in *indenter) plausible(h Reindent, edit []string) bool {
 	}
 	return !slices.ContainsFunc(edit, func(line string) bool {
 		has, ok := h.apply(indentOf(line))
-		return !blank(line) && (!ok || in.foreign(has))
+		return !align.IsBlank(line) && (!ok || in.foreign(has))
 	})
 }
 
@@ -122,7 +122,7 @@ func step(lines []string) (best int) {
 	var counts [9]int
 	last := -1
 	for _, line := range lines {
-		if blank(line) {
+		if align.IsBlank(line) {
 			continue
 		}
 		width := strings.Count(indentOf(line), " ")

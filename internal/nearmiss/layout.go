@@ -32,8 +32,6 @@ type row struct {
 	above     []string // the file's blank lines that were left out before it
 }
 
-func blank(s string) bool { return strings.TrimSpace(s) == "" }
-
 // parts splits a line into indentation, body and trailing space.
 func parts(line string) (indent, body, trail string) {
 	rest := strings.TrimLeftFunc(line, unicode.IsSpace)
@@ -67,10 +65,10 @@ func isWord(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsD
 func (t *Text) layOut(r *reading, start, end int) *layout {
 	sent := align.SplitLines(r.old)
 	first, last := 0, len(sent)-1
-	for blank(sent[first]) {
+	for align.IsBlank(sent[first]) {
 		first++
 	}
-	for blank(sent[last]) {
+	for align.IsBlank(sent[last]) {
 		last--
 	}
 	l := layout{Text: t, edit: r, causes: r.causes}
@@ -149,14 +147,14 @@ func (l *layout) fillRows(sent []string) bool {
 	}
 	take := func() string {
 		line := has[0]
-		has, at, gapHasBlank = has[1:], at+len(line)+1, gapHasBlank || blank(line)
+		has, at, gapHasBlank = has[1:], at+len(line)+1, gapHasBlank || align.IsBlank(line)
 		return line
 	}
 	for i, line := range sent {
 		r := &l.rows[i]
 		r.sent = line
-		if !blank(line) {
-			for len(has) > 0 && blank(has[0]) {
+		if !align.IsBlank(line) {
+			for len(has) > 0 && align.IsBlank(has[0]) {
 				r.above, uneven = append(r.above, take()), true
 			}
 			closeGap(i)
@@ -165,7 +163,7 @@ func (l *layout) fillRows(sent []string) bool {
 			}
 		}
 		r.at = at
-		if len(has) == 0 || blank(has[0]) != blank(line) {
+		if len(has) == 0 || align.IsBlank(has[0]) != align.IsBlank(line) {
 			r.at, r.invented, uneven = min(at, l.end), true, true
 		} else {
 			r.has = take()
@@ -224,7 +222,7 @@ func (l *layout) simplerThan(other *layout) bool {
 func (l *layout) startInIndent() {
 	first := &l.rows[0]
 	sent, has := indentOf(first.sent), indentOf(first.has)
-	if l.edit.startsLine || blank(first.sent) || sent == has || !strings.HasSuffix(has, sent) {
+	if l.edit.startsLine || align.IsBlank(first.sent) || sent == has || !strings.HasSuffix(has, sent) {
 		return
 	}
 	others := l.indents(1)
@@ -242,7 +240,7 @@ func (l *layout) startInIndent() {
 // indents returns the indentation of the rows from the given one on.
 func (l *layout) indents(from int) (pairs []indentPair) {
 	for _, r := range l.rows[from:] {
-		if !blank(r.sent) {
+		if !align.IsBlank(r.sent) {
 			pairs = append(pairs, indentPair{indentOf(r.sent), indentOf(r.has)})
 		}
 	}
@@ -252,7 +250,7 @@ func (l *layout) indents(from int) (pairs []indentPair) {
 func (l *layout) report() Report {
 	var pairs []pair
 	for _, r := range l.rows {
-		if !blank(r.sent) {
+		if !align.IsBlank(r.sent) {
 			pairs = append(pairs, pair{len(pairs), line{r.has, r.at}, 1})
 		}
 	}

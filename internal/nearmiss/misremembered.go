@@ -32,10 +32,10 @@ func (t *Text) misremembered(g guess) *layout {
 	l.startInIndent()
 	exact := 0
 	for _, r := range l.rows {
-		if !blank(r.sent) && indentOf(r.sent) != indentOf(r.has) {
+		if !align.IsBlank(r.sent) && indentOf(r.sent) != indentOf(r.has) {
 			return nil
 		}
-		if !blank(r.sent) && r.sent == r.has {
+		if !align.IsBlank(r.sent) && r.sent == r.has {
 			exact++
 		}
 	}

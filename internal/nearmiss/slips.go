@@ -66,7 +66,7 @@ func (s *slips) compare(sent, has string) bool {
 			if norm.NFC.IsNormalString(y) {
 				*s.form = norm.NFC
 			}
-		case blank(x) && blank(y) && strings.Contains(x+y, "\t"):
+		case align.IsBlank(x) && align.IsBlank(y) && strings.Contains(x+y, "\t"):
 			s.causes |= Tabs
 			if s.gaps == nil {
 				s.gaps = make(map[string]string)
@@ -148,7 +148,7 @@ func (m *merger) cleanUnits(list []string, from, to int) string {
 		switch gap, known := m.slips.gaps[unit]; {
 		case known && gap != "":
 			out[i] = gap
-		case known || m.slips.gaps != nil && blank(unit) && unit != " ":
+		case known || m.slips.gaps != nil && align.IsBlank(unit) && unit != " ":
 			m.doubt()
 		case ascii != unit && m.slips.fancy != "":
 			const quotes = "‘’“”"
@@ -198,9 +198,9 @@ func (m *merger) nearbyKin(unit string) bool {
 // typeset returns the quote or hyphen list[i] as the file would have it.
 func (m *merger) typeset(list []string, i int) string {
 	unit := list[i]
-	opens := i == 0 || blank(list[i-1]) || strings.ContainsAny(list[i-1], `([{"'-=`)
+	opens := i == 0 || align.IsBlank(list[i-1]) || strings.ContainsAny(list[i-1], `([{"'-=`)
 	closes := i == len(list)-1 || !startsWord(list[i+1])
-	standsAlone := i > 0 && opens && (i == len(list)-1 || blank(list[i+1]))
+	standsAlone := i > 0 && opens && (i == len(list)-1 || align.IsBlank(list[i+1]))
 	switch {
 	case unit == "-" && !standsAlone:
 		return unit // a bullet, a hyphen or a minus

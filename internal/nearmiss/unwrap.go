@@ -1,6 +1,10 @@
 package nearmiss
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/patchkit/patchkit/internal/align"
+)
 
 // A reading is an edit with any slip taken off that wraps the whole of it.
 type reading struct {
@@ -45,7 +49,7 @@ func (r *reading) trimEdges() {
 			r.old, r.startsLine = r.old[1:]+"\n", true
 		}
 	}
-	if i := strings.LastIndexByte(r.old, '\n'); i >= 0 && i+1 < len(r.old) && blank(r.old[i:]) {
+	if i := strings.LastIndexByte(r.old, '\n'); i >= 0 && i+1 < len(r.old) && align.IsBlank(r.old[i:]) {
 		indent := r.old[i+1:]
 		r.doubtful = r.doubtful || !strings.HasSuffix(r.new, "\n"+indent)
 		r.old, r.new, r.nextIndent = r.old[:i+1], strings.TrimSuffix(r.new, indent), indent

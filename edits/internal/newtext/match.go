@@ -3,6 +3,7 @@ package newtext
 import (
 	"strings"
 
+	"github.com/patchkit/patchkit/internal/align"
 	"github.com/patchkit/patchkit/internal/outline"
 )
 
@@ -35,13 +36,13 @@ func (e Edit) joinsLines() *Slip {
 	before, after := e.before(), e.after()
 	firstNew, _, _ := strings.Cut(e.New+after, "\n")
 	switch {
-	case dropsLast && !blank(after) && before+e.New != "":
+	case dropsLast && !align.IsBlank(after) && before+e.New != "":
 		slip := &Slip{Kind: JoinsLines, Sample: after, Fix: new(e.New + "\n")}
-		if dropsFirst || blank(before+e.New) {
+		if dropsFirst || align.IsBlank(before+e.New) {
 			slip.Fix = nil // one more newline would not be the whole cure
 		}
 		return slip
-	case dropsFirst && !blank(before) && !blank(firstNew):
+	case dropsFirst && !align.IsBlank(before) && !align.IsBlank(firstNew):
 		return &Slip{Kind: JoinsLines, Sample: before, Fix: new("\n" + e.New)}
 	}
 	return nil
@@ -86,11 +87,11 @@ func (e Edit) repeated() *Slip {
 // that are written as if the line had only the indentation that was sent.
 func (e Edit) shallow() *Slip {
 	first, rest, _ := strings.Cut(e.New, "\n")
-	if blank(rest) || blank(first) || strings.Contains(strings.TrimSpace(e.Old), "\n") {
+	if align.IsBlank(rest) || align.IsBlank(first) || strings.Contains(strings.TrimSpace(e.Old), "\n") {
 		return nil
 	}
 	missing, sent := e.before(), outline.Indent(e.Old)
-	if missing == "" || !blank(missing) || outline.Indent(first) != sent || outline.OpensString(first) {
+	if missing == "" || !align.IsBlank(missing) || outline.Indent(first) != sent || outline.OpensString(first) {
 		return nil
 	}
 	second, afterBlank := firstText(rest)
@@ -123,7 +124,7 @@ func (e Edit) doubled() *Slip {
 	}
 	first, _, _ := strings.Cut(e.New, "\n")
 	onlyIndents := strings.TrimSpace(e.New) == strings.TrimSpace(e.Old)
-	if blank(first) || onlyIndents || indent != e.before()+outline.Indent(e.Old) {
+	if align.IsBlank(first) || onlyIndents || indent != e.before()+outline.Indent(e.Old) {
 		return nil
 	}
 	return &Slip{Kind: Doubled, Sample: first}
@@ -146,7 +147,7 @@ func (e Edit) closesAsIfShort(rest string) bool {
 // firstText returns the first line that is not blank, and whether one that is comes before it.
 func firstText(lines string) (line string, afterBlank bool) {
 	for line := range strings.SplitSeq(lines, "\n") {
-		if !blank(line) {
+		if !align.IsBlank(line) {
 			return line, afterBlank
 		}
 		afterBlank = true
@@ -157,7 +158,7 @@ func firstText(lines string) (line string, afterBlank bool) {
 func indented(lines, indent string) string {
 	var b strings.Builder
 	for line := range strings.Lines(lines) {
-		if !blank(line) {
+		if !align.IsBlank(line) {
 			b.WriteString(indent)
 		}
 		b.WriteString(line)

@@ -93,8 +93,6 @@ func (e Edit) hasExtension(extensions ...string) bool {
 	return slices.Contains(extensions, strings.ToLower(path.Ext(e.Path)))
 }
 
-func blank(s string) bool { return strings.TrimSpace(s) == "" }
-
 // lineSet returns the lines of s, without their newlines.
 func lineSet(s string) map[string]bool {
 	set := make(map[string]bool)

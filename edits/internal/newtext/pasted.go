@@ -92,7 +92,7 @@ func (e Edit) lineNumbers() *Slip {
 	padded := true // whether a space follows each separator that the line's own indentation does not explain
 	for line := range strings.Lines(e.New) {
 		content := strings.TrimSuffix(line, "\n")
-		if blank(content) || old[content] {
+		if align.IsBlank(content) || old[content] {
 			plain.WriteString(line)
 			continue
 		}
@@ -166,7 +166,7 @@ func (e Edit) diffSigns() *Slip {
 	for line := range strings.Lines(e.New) {
 		content := strings.TrimSuffix(line, "\n")
 		switch {
-		case blank(content) || old[content]:
+		case align.IsBlank(content) || old[content]:
 			result.WriteString(line)
 		case content[0] == ' ' && old[content[1:]]:
 			result.WriteString(line[1:])

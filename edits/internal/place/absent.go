@@ -84,7 +84,7 @@ func (a absent) mayBeFixed(cause NotFound) bool {
 // result returns where the new text is, if it is there once, and whether it is
 // nowhere. New text that is only a part of the old says nothing.
 func (v *view) result(a absent) (at *text.Range, nowhere bool) {
-	if blank(a.new) || v.PartOf(a.new, a.old.Text) {
+	if align.IsBlank(a.new) || v.PartOf(a.new, a.old.Text) {
 		return nil, false
 	}
 	result := a.old

@@ -51,7 +51,7 @@ func (p *hunkPlacer) appliedAtNumber(h *hunk, oldIsThere bool) (text.Range, bool
 	if oldIsThere && (!p.check.On || !h.addsText()) {
 		return text.Range{}, false
 	}
-	if h.NewNoEOL != h.OldNoEOL || blank(h.new) {
+	if h.NewNoEOL != h.OldNoEOL || align.IsBlank(h.new) {
 		return text.Range{}, false
 	}
 	result := text.Pattern{Text: h.new, Literal: h.old.Literal}
@@ -236,5 +236,3 @@ func (b *baseID) matches() bool {
 	}
 	return *b.equal
 }
-
-func blank(s string) bool { return strings.TrimSpace(s) == "" }
