@@ -47,7 +47,8 @@ func gitMode(f edits.File) string {
 // then cannot tell where the name ends.
 func needsQuotes(name string) bool {
 	for _, r := range name {
-		if r == ' ' || needsEscape(r) {
+		isPlainASCII := '"' < r && r < unicode.MaxASCII && r != '\\'
+		if !isPlainASCII && (r == ' ' || needsEscape(r)) {
 			return true
 		}
 	}

@@ -72,12 +72,14 @@ func (w *writer) file(before, after edits.File, spans []edits.Span) {
 	groups := d.appendGroups(few[:0], w.context, w.linesAbove)
 	w.Grow(len(extended) + 2*(len(before.Path)+len(after.Path)) + estimate(groups))
 	w.WriteString("diff --git ")
-	w.path("a/", before.Path, ' ')
-	w.path("b/", after.Path, '\n')
+	oldName := w.path("a/", before.Path)
+	w.WriteByte(' ')
+	newName := w.path("b/", after.Path)
+	w.WriteByte('\n')
 	w.WriteString(extended)
 	if len(groups) > 0 {
-		w.side("--- ", "a/", before)
-		w.side("+++ ", "b/", after)
+		w.side("--- ", oldName, before.Exists)
+		w.side("+++ ", newName, after.Exists)
 	}
 	var room [64]byte
 	for _, g := range groups {
@@ -102,32 +104,36 @@ func estimate(groups []group) int {
 	return size
 }
 
-func (w *writer) side(mark, prefix string, f edits.File) {
-	w.WriteString(mark)
-	if f.Exists {
-		w.path(prefix, f.Path, '\n')
-	} else {
-		w.WriteString("/dev/null\n")
+func (w *writer) side(mark, name string, exists bool) {
+	if !exists {
+		name = "/dev/null"
 	}
+	w.WriteString(mark)
+	w.WriteString(name)
+	w.WriteByte('\n')
 }
 
-func (w *writer) path(prefix, name string, end byte) {
+// path writes a file's name as git spells it, and returns what it wrote.
+func (w *writer) path(prefix, name string) string {
+	start := w.Len()
 	if needsQuotes(name) {
 		w.WriteString(gitPath(prefix + name))
 	} else {
 		w.WriteString(prefix)
 		w.WriteString(name)
 	}
-	w.WriteByte(end)
+	return w.String()[start:]
 }
 
 func (w *writer) lines(op edits.Op, text string) {
-	for line := range strings.Lines(text) {
+	for start := 0; start < len(text); {
+		end := align.LineEnd(text, start)
 		w.WriteByte(byte(op))
-		w.WriteString(line)
-		if line[len(line)-1] != '\n' {
-			w.WriteString("\n" + noNewline)
-		}
+		w.WriteString(text[start:end])
+		start = end
+	}
+	if !align.StartsLine(text, len(text)) {
+		w.WriteString("\n" + noNewline)
 	}
 }
 

@@ -2,6 +2,7 @@ package align
 
 import (
 	"iter"
+	"math/bits"
 	"strings"
 )
 
@@ -98,11 +99,12 @@ func widen[S spanLike](before, after string, spans []S) iter.Seq[Span] {
 // LineStart returns the offset after the last LF before i.
 func LineStart(s string, i int) int {
 	// strings.LastIndexByte goes byte by byte, and this is the diff's inner loop.
-	const ones, newlines, highBits = 0x0101010101010101, 0x0A0A0A0A0A0A0A0A, 0x8080808080808080
+	const newlines, lowBits = 0x0A0A0A0A0A0A0A0A, 0x7F7F7F7F7F7F7F7F
 	for ; i >= 8; i -= 8 {
 		x := word(s, i-8) ^ newlines
-		if hasZeroByte := (x-ones)&^x&highBits != 0; hasZeroByte {
-			break
+		found := ^(x&lowBits + lowBits | x | lowBits) // the high bit of each byte of x that is zero
+		if found != 0 {
+			return i - bits.LeadingZeros64(found)/8
 		}
 	}
 	return strings.LastIndexByte(s[:i], '\n') + 1

@@ -96,3 +96,21 @@ func TestWideSpansAreNarrowed(t *testing.T) {
 		t.Errorf("%d bytes allocated for a text of %d", used, len(before))
 	}
 }
+
+// LineStart reads eight bytes at once, so the bytes that are one bit from LF must not pass for it.
+func TestLineStartFollowsTheLastNewline(t *testing.T) {
+	const alphabet = "\n\x0b\x8a\x08\x00\xffaaaaaa"
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 2000 {
+		text := make([]byte, random.IntN(40))
+		for i := range text {
+			text[i] = alphabet[random.IntN(len(alphabet))]
+		}
+		s := string(text)
+		for i := range len(s) + 1 {
+			if got, want := LineStart(s, i), strings.LastIndexByte(s[:i], '\n')+1; got != want {
+				t.Fatalf("LineStart(%q, %d) = %d, want %d", s, i, got, want)
+			}
+		}
+	}
+}

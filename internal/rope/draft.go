@@ -29,7 +29,7 @@ func (d *draft) takes(s Splice) bool {
 
 func (d *draft) apply(base string, s Splice) (lo, hi int) {
 	if d.splices == nil {
-		d.result.Grow(len(base) + len(base)/32 + len(s.Text) + 256)
+		d.result.Grow(len(base) + len(base)/32 + len(s.Text) + 512)
 		d.splices = make([]Change, 0, 16)
 	}
 	lo = d.done + s.From - d.result.Len()

@@ -5,6 +5,7 @@ package search
 import (
 	"encoding/binary"
 	"math"
+	"math/bits"
 	"strings"
 )
 
@@ -37,9 +38,10 @@ func (f *Finder) Init(pattern string, size int) {
 	f.second = min(len(pattern)/8, 8)
 	// A longer stride saves probes, but each step of it costs one insertion.
 	f.stride = min(len(pattern)-f.second-7, maxStride, 8+int(math.Sqrt(float64(size))))
-	for i := range f.stride {
-		h := gram(pattern, i, f.second)
-		f.earlier[i+1], f.last[h] = f.last[h], uint8(i+1)
+	firsts, seconds := pattern[:f.stride+7], pattern[f.second:][:f.stride+7]
+	for i := 0; i < len(firsts)-7; i++ {
+		h, place := gram(word(firsts, i), word(seconds, i)), uint8(i+1)
+		f.earlier[place], f.last[h] = f.last[h], place
 	}
 }
 
@@ -47,16 +49,17 @@ func word[T string | []byte](s T, at int) uint64 {
 	return binary.LittleEndian.Uint64([]byte(s[at : at+8]))
 }
 
-func gram[T string | []byte](s T, at, second int) uint64 {
-	return (word(s, at)*0x9E3779B97F4A7C15 + word(s, at+second)*0xC2B2AE3D27D4EB4F) >> (64 - tableBits)
+func gram(first, second uint64) uint64 {
+	return (first + bits.RotateLeft64(second, 29)) * mixer >> (64 - tableBits)
 }
 
 // probe returns the first place from at on whose gram the pattern may have, and
 // that gram's last offset in it plus one, or zero if there is none before end.
 // It is a function of its own so that the loop stays in registers.
 func probe[T string | []byte](f *Finder, text T, at, end int) (int, uint8) {
-	for stride, second := f.stride, f.second; at < end; at += stride {
-		if i := f.last[gram(text, at, second)]; i != 0 {
+	firsts, seconds := text[:end+7], text[f.second:][:end+7]
+	for stride := f.stride; at >= 0 && at < len(firsts)-7; at += stride {
+		if i := f.last[gram(word(firsts, at), word(seconds, at))]; i != 0 {
 			return at, i
 		}
 	}

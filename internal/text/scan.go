@@ -2,6 +2,7 @@ package text
 
 import (
 	"bytes"
+	"slices"
 	"sort"
 
 	"github.com/patchkit/patchkit/internal/search"
@@ -71,7 +72,7 @@ func (s *scanner) scan(within Range, found func(Range) bool) bool {
 			search.Each(&s.finder, s.dropCRs(s.doc.Append(room[:0], from, to)), hit)
 		default:
 			// found may search too, so the buffer is taken for the while.
-			window := s.doc.Append(s.doc.scratch[:0], from, to)
+			window := s.doc.Append(slices.Grow(s.doc.scratch[:0], to-from), from, to)
 			s.doc.scratch = nil
 			search.Each(&s.finder, s.dropCRs(window), hit)
 			s.doc.scratch = window

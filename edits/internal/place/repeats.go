@@ -29,8 +29,7 @@ func repeatsNeighbour(d *text.Document, s rope.Splice) bool {
 	}
 	head, tail := align.Common(d.Slice(s.From, s.To), s.Text)
 	added, pos := s.Text[head:len(s.Text)-tail], s.From+head
-	if len(added) != size || !strings.Contains(added, "\n") || outline.IsFiller(added) {
-		return false
-	}
-	return d.HasAt(pos, added) || d.HasAt(pos-size, added)
+	onlyInserts := len(added) == size
+	repeats := onlyInserts && (d.HasAt(pos, added) || d.HasAt(pos-size, added))
+	return repeats && strings.Contains(added, "\n") && !outline.IsFiller(added)
 }
