@@ -47,8 +47,7 @@ func gitMode(f edits.File) string {
 // then cannot tell where the name ends.
 func needsQuotes(name string) bool {
 	for _, r := range name {
-		isPlainASCII := '"' < r && r < unicode.MaxASCII && r != '\\'
-		if !isPlainASCII && (r == ' ' || needsEscape(r)) {
+		if r == ' ' || needsEscape(r) {
 			return true
 		}
 	}

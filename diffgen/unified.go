@@ -126,11 +126,9 @@ func (w *writer) path(prefix, name string) string {
 }
 
 func (w *writer) lines(op edits.Op, text string) {
-	for start := 0; start < len(text); {
-		end := align.LineEnd(text, start)
+	for line := range strings.Lines(text) {
 		w.WriteByte(byte(op))
-		w.WriteString(text[start:end])
-		start = end
+		w.WriteString(line)
 	}
 	if !align.StartsLine(text, len(text)) {
 		w.WriteString("\n" + noNewline)

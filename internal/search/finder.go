@@ -49,13 +49,15 @@ func word[T string | []byte](s T, at int) uint64 {
 	return binary.LittleEndian.Uint64([]byte(s[at : at+8]))
 }
 
+// gram hashes two words to an index of Finder.last.
 func gram(first, second uint64) uint64 {
 	return (first + bits.RotateLeft64(second, 29)) * mixer >> (64 - tableBits)
 }
 
 // probe returns the first place from at on whose gram the pattern may have, and
 // that gram's last offset in it plus one, or zero if there is none before end.
-// It is a function of its own so that the loop stays in registers.
+// It is a function of its own so that the loop stays in registers. As in Init,
+// the slices and the loop's condition are there to spare it bounds checks.
 func probe[T string | []byte](f *Finder, text T, at, end int) (int, uint8) {
 	firsts, seconds := text[:end+7], text[f.second:][:end+7]
 	for stride := f.stride; at >= 0 && at < len(firsts)-7; at += stride {

@@ -1,6 +1,10 @@
 package text
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/patchkit/patchkit/internal/align"
+)
 
 // LineCount returns the number of lines.
 func (d *Document) LineCount() int { return d.Line(d.Len()) - 1 }
@@ -23,9 +27,9 @@ func (d *Document) LineAround(pos int) Range {
 	line := Range{pos, pos}
 	for step := 64; line.Start > 0; step *= 2 {
 		from := max(line.Start-step, 0)
-		i := strings.LastIndexByte(d.Slice(from, line.Start), '\n')
-		line.Start = from + i + 1
-		if i >= 0 {
+		before := d.Slice(from, line.Start)
+		line.Start = from + align.LineStart(before, len(before))
+		if line.Start > from {
 			break
 		}
 	}
